@@ -1,0 +1,1 @@
+//! The complexity table, experiment grids and their reports.

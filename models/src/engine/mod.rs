@@ -1,0 +1,36 @@
+//! The engines. Each returns a witness, which the caller checks, or `None` for "not executable".
+
+mod enumerate;
+
+use std::time::Instant;
+
+use crate::{Deadline, Engine, Model, Stats, StopReason, Test, Witness};
+
+pub(crate) type Found = Result<Option<Witness>, StopReason>;
+
+/// The engine that `auto` stands for.
+pub(crate) fn pick(_test: &Test, _model: &Model) -> Engine {
+    Engine::Enumerate
+}
+
+pub(crate) fn run(
+    engine: Engine,
+    test: &Test,
+    model: &Model,
+    deadline: Deadline,
+    stats: &mut Stats,
+) -> Found {
+    deadline.check()?;
+    match engine {
+        Engine::Enumerate => timed(&mut stats.solving, || enumerate::decide(test, model, deadline)),
+        _ => Err(StopReason::Unsupported(format!("there is no {engine} engine"))),
+    }
+}
+
+/// Adds the time that `work` takes to `seconds`.
+pub(crate) fn timed<T>(seconds: &mut f64, work: impl FnOnce() -> T) -> T {
+    let start = Instant::now();
+    let result = work();
+    *seconds += start.elapsed().as_secs_f64();
+    result
+}

@@ -1,0 +1,218 @@
+//! Reading the `.xi` notation.
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashMap;
+
+use super::{ParseError, is_identifier, is_integer, lines, word_length};
+use crate::{Kind, Test, TestBuilder, Value, Variable};
+
+/// Reads the tests of a `.xi` text. A test without a `test` line is called `default_name`, and a
+/// text without any test is one empty test.
+pub fn parse_xi(text: &str, default_name: &str) -> Result<Vec<Test>, ParseError> {
+    let mut tests = Vec::new();
+    let mut current = None;
+    let mut named_on = FxHashMap::default();
+    for (line, rest) in lines(text) {
+        let mut cursor = Cursor { rest, line };
+        if cursor.at_end() {
+            continue;
+        }
+        if cursor.keyword("test") {
+            let started = TestBuilder::new(cursor.test_name()?);
+            tests.extend(current.replace(started).map(TestBuilder::finish));
+            named_on.clear();
+            continue;
+        }
+        let builder = current.get_or_insert_with(|| TestBuilder::new(default_name));
+        if cursor.keyword("final") {
+            cursor.finals(builder)?;
+            continue;
+        }
+        match cursor.process_name()? {
+            Some(name) => {
+                builder.process(&name);
+                if let Some(first) = named_on.insert(name.clone(), line) {
+                    return Err(cursor.error(format!(
+                        "the process `{name}` is already on line {first}; a process takes one \
+                         line, and `test NAME` starts another test"
+                    )));
+                }
+            }
+            None => builder.process(&format!("P{}", builder.test().process_count())),
+        }
+        cursor.operations(builder)?;
+    }
+    tests.push(current.unwrap_or_else(|| TestBuilder::new(default_name)).finish());
+    Ok(tests)
+}
+
+/// What is left of one line.
+#[derive(Clone, Copy)]
+struct Cursor<'a> {
+    rest: &'a str,
+    line: usize,
+}
+
+impl<'a> Cursor<'a> {
+    fn error(&self, cause: String) -> ParseError {
+        ParseError { line: self.line, cause }
+    }
+
+    fn expected(&self, what: &str) -> ParseError {
+        let found: String = self.rest.trim().chars().take(20).collect();
+        self.error(match found.as_str() {
+            "" => format!("expected {what}, but the line ends"),
+            _ => format!("expected {what}, found `{}`", found.escape_debug()),
+        })
+    }
+
+    fn at_end(&mut self) -> bool {
+        self.rest = self.rest.trim_start();
+        self.rest.is_empty() || self.rest.starts_with('#')
+    }
+
+    fn eat(&mut self, symbols: &[char]) -> bool {
+        self.rest = self.rest.trim_start();
+        self.rest.strip_prefix(symbols).map(|rest| self.rest = rest).is_some()
+    }
+
+    fn expect(&mut self, symbol: char) -> Result<(), ParseError> {
+        if self.eat(&[symbol]) { Ok(()) } else { Err(self.expected(&format!("`{symbol}`"))) }
+    }
+
+    /// With a colon after it, a keyword is the name of a process.
+    fn keyword(&mut self, keyword: &str) -> bool {
+        let (word, rest) = self.rest.split_at(word_length(self.rest));
+        let apart = rest.is_empty() || rest.starts_with(char::is_whitespace);
+        let found =
+            word.eq_ignore_ascii_case(keyword) && apart && !rest.trim_start().starts_with(':');
+        if found {
+            self.rest = rest.trim_start();
+        }
+        found
+    }
+
+    fn quoted(&mut self) -> Result<Cow<'a, str>, ParseError> {
+        let mut strings = serde_json::Deserializer::from_str(self.rest).into_iter::<String>();
+        let Some(Ok(name)) = strings.next() else {
+            return Err(self.expected("a quoted name, with escapes as in JSON"));
+        };
+        self.rest = &self.rest[strings.byte_offset()..];
+        Ok(name.into())
+    }
+
+    fn word(&mut self, what: &str, valid: fn(&str) -> bool) -> Result<Cow<'a, str>, ParseError> {
+        self.rest = self.rest.trim_start();
+        if self.rest.starts_with('"') {
+            return self.quoted();
+        }
+        let sign = usize::from(self.rest.starts_with(['+', '-']));
+        let (word, rest) = self.rest.split_at(sign + word_length(&self.rest[sign..]));
+        if !valid(word) {
+            return Err(self.expected(what));
+        }
+        self.rest = rest;
+        Ok(word.into())
+    }
+
+    fn variable(&mut self, builder: &mut TestBuilder) -> Result<Variable, ParseError> {
+        Ok(builder.variable(&self.word("a variable (an identifier)", is_identifier)?))
+    }
+
+    fn value(&mut self, builder: &mut TestBuilder) -> Result<Value, ParseError> {
+        let valid = |word: &str| is_integer(word) || is_identifier(word);
+        Ok(builder.value(&self.word("a value (a decimal integer or an identifier)", valid)?))
+    }
+
+    fn test_name(&mut self) -> Result<Cow<'a, str>, ParseError> {
+        if self.rest.starts_with('"') {
+            let name = self.quoted()?;
+            return if self.at_end() {
+                Ok(name)
+            } else {
+                Err(self.expected("the end of the line"))
+            };
+        }
+        let name = self.rest.split('#').next().unwrap_or_default().trim();
+        let starts_operation = |rest| Cursor { rest, ..*self }.kind().is_ok();
+        if name.split('(').skip(1).any(starts_operation) {
+            return Err(self.error("operations go on the lines after `test NAME`".to_owned()));
+        }
+        if name.is_empty() { Err(self.expected("the test's name")) } else { Ok(name.into()) }
+    }
+
+    fn process_name(&mut self) -> Result<Option<Cow<'a, str>>, ParseError> {
+        let start = *self;
+        let name = if self.rest.starts_with('"') {
+            Some(self.quoted()?)
+        } else {
+            let end = self.rest.find([':', '≔', '(', '#']).unwrap_or(self.rest.len());
+            let (name, rest) = self.rest.split_at(end);
+            self.rest = rest;
+            Some(name.trim()).filter(|name| !name.is_empty()).map(Cow::from)
+        };
+        if self.eat(&[':', '≔']) {
+            self.eat(&['=']);
+            return Ok(name);
+        }
+        // Without the colon, stray text must not pass for a process.
+        let is_word = name.as_ref().is_none_or(|name| word_length(name) == name.len());
+        if is_word && self.rest.starts_with('(') {
+            Ok(name)
+        } else {
+            Err(start.expected("a process such as `P0: (w,x,1).(r,y,0)`, or `test NAME`"))
+        }
+    }
+
+    /// The `r,` or `w,` that opens an operation.
+    fn kind(&mut self) -> Result<Kind, ParseError> {
+        let mut after = *self;
+        let kind = if after.eat(&['r', 'R']) {
+            Some(Kind::Read)
+        } else {
+            after.eat(&['w', 'W']).then_some(Kind::Write)
+        };
+        let kind =
+            kind.filter(|_| after.eat(&[','])).ok_or_else(|| self.expected("`r,` or `w,`"))?;
+        *self = after;
+        Ok(kind)
+    }
+
+    fn operations(&mut self, builder: &mut TestBuilder) -> Result<(), ParseError> {
+        loop {
+            let test = builder.test();
+            if test.operations().len().max(test.process_count()) >= Test::MAX_OPERATIONS {
+                let limit = Test::MAX_OPERATIONS;
+                return Err(self.error(format!("a test has at most {limit} operations")));
+            }
+            while self.eat(&['.', '·', '⋅', ';', ',']) {}
+            if self.at_end() {
+                return Ok(());
+            }
+            if !self.eat(&['(']) {
+                return Err(self.expected("an operation such as `(w,x,1)`"));
+            }
+            let kind = self.kind()?;
+            let variable = self.variable(builder)?;
+            self.expect(',')?;
+            let value = self.value(builder)?;
+            self.expect(')')?;
+            builder.push(kind, variable, value);
+        }
+    }
+
+    fn finals(&mut self, builder: &mut TestBuilder) -> Result<(), ParseError> {
+        loop {
+            let variable = self.variable(builder)?;
+            self.expect('=')?;
+            self.eat(&['=']);
+            let value = self.value(builder)?;
+            builder.require_final(variable, value);
+            self.eat(&[',', ';']);
+            if self.at_end() {
+                return Ok(());
+            }
+        }
+    }
+}

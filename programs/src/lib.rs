@@ -1,0 +1,1 @@
+//! Small concurrent programs and their analyses.

@@ -1,0 +1,1 @@
+//! CNF formulas and their range reductions to tests.

@@ -1,0 +1,109 @@
+//! Files and standard streams, where `-` means the stream.
+
+use std::fmt::Display;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Read, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use tabled::builder::Builder;
+use tabled::settings::Style;
+use xilab_models::{Test, parse_xi};
+
+/// The largest text file that is read.
+const MAX_BYTES: u64 = 4 << 30;
+
+fn is_stream(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// A file as messages name it.
+pub fn label(path: &Path) -> String {
+    if is_stream(path) { "standard input".to_owned() } else { path.display().to_string() }
+}
+
+/// The name that a file gives to what is in it.
+pub fn stem(path: &Path) -> String {
+    let stem = path.file_stem().filter(|_| !is_stream(path));
+    stem.map_or("stdin".into(), |stem| stem.to_string_lossy().into_owned())
+}
+
+/// An error in a file, as `file:line: cause`.
+pub fn at_line(path: &Path, line: usize, cause: impl Display) -> anyhow::Error {
+    anyhow!("{}:{line}: {cause}", label(path))
+}
+
+pub fn warn(message: impl Display) {
+    // A warning that cannot be shown must not end the command.
+    let _ = writeln!(io::stderr(), "warning: {message}");
+}
+
+pub fn read_text(path: &Path) -> Result<String> {
+    let read = || -> Result<String> {
+        let input: Box<dyn Read> =
+            if is_stream(path) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+        let mut bytes = Vec::new();
+        input.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+        ensure!(bytes.len() as u64 <= MAX_BYTES, "a file has at most {} GiB", MAX_BYTES >> 30);
+        Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    };
+    read().with_context(|| label(path))
+}
+
+pub fn read_tests(path: &Path) -> Result<Vec<Test>> {
+    let text = read_text(path)?;
+    if text.trim().is_empty() {
+        warn(format_args!("{} is empty, so it is the test without processes", label(path)));
+    }
+    parse_xi(&text, &stem(path)).map_err(|error| at_line(path, error.line, error.cause))
+}
+
+/// Writes to standard output, or to a file that appears whole or not at all.
+pub fn write_to<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+    let buffered = |out: &mut dyn Write| {
+        let mut out = BufWriter::new(out);
+        let result = write(&mut out)?;
+        out.flush()?;
+        Ok(result)
+    };
+    if is_stream(path) {
+        return buffered(&mut io::stdout());
+    }
+    let named = || format!("cannot write {}", path.display());
+    // A link keeps pointing at its file, and a device or pipe is not replaced.
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let existing = fs::metadata(&target).ok();
+    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+        return buffered(&mut File::create(&target).with_context(named)?);
+    }
+    let folder = target.parent().unwrap_or(Path::new("."));
+    let mut file = tempfile::Builder::new()
+        .make_in(folder, |path| File::create_new(path))
+        .with_context(named)?;
+    if let Some(existing) = existing {
+        file.as_file().set_permissions(existing.permissions()).with_context(named)?;
+    }
+    let result = buffered(&mut file)?;
+    file.persist(&target).with_context(named)?;
+    Ok(result)
+}
+
+/// Writes to standard output. Unlike `println!`, it survives a closed pipe.
+pub fn to_stdout<T>(write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+    write_to(Path::new("-"), write)
+}
+
+/// Writes one JSON object and ends the line.
+pub fn json_line(out: &mut dyn Write, value: &impl serde::Serialize) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, value)?;
+    writeln!(out)
+}
+
+/// A terminal table whose first row is its header.
+pub fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let mut builder = Builder::new();
+    builder.push_record(header.iter().copied());
+    rows.into_iter().for_each(|row| builder.push_record(row));
+    let table = builder.build().with(Style::psql()).to_string();
+    table.lines().map(str::trim_end).collect::<Vec<_>>().join("\n")
+}

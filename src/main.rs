@@ -1,0 +1,31 @@
+//! The `xilab` command line.
+
+mod args;
+mod commands;
+mod io;
+mod status;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// A workbench for the testing problem of weak memory models
+#[derive(Parser)]
+#[command(name = "xilab", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  xilab reduce formula.cnf | xilab check - --model SC
+  xilab verify formula.cnf
+  xilab table
+
+Exit status: 0 done, 1 a claim or witness failed its check, 2 bad usage or input,
+3 something stayed unknown.";
+
+fn main() -> ExitCode {
+    status::exit_code(Cli::parse().command.run())
+}
