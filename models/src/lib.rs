@@ -18,6 +18,7 @@ mod model;
 pub mod sat;
 mod stop;
 mod test;
+mod trace;
 mod witness;
 
 pub use decide::{Decision, Engine, Options, Stats, Verdict, decide};
@@ -25,4 +26,5 @@ pub use format::{ParseError, parse_xi};
 pub use model::{InvalidModel, Model, Relation, Scope, Views};
 pub use stop::{Deadline, StopReason};
 pub use test::{Kind, OpId, Operation, Test, TestBuilder, Value, Variable};
+pub use trace::{InvalidTrace, Machine, RandomTrace};
 pub use witness::{Rejection, SavedWitness, Source, View, Witness};
