@@ -22,6 +22,7 @@ mod trace;
 mod witness;
 
 pub use decide::{Decision, Engine, Options, Stats, Verdict, decide};
+pub use engine::{Encoding, Meaning};
 pub use format::{ParseError, parse_xi};
 pub use model::{InvalidModel, Model, Relation, Scope, Views};
 pub use stop::{Deadline, StopReason};

@@ -1,8 +1,11 @@
 //! The engines. Each returns a witness, which the caller checks, or `None` for "not executable".
 
 mod enumerate;
+mod uniform;
 
 use std::time::Instant;
+
+pub use uniform::{Encoding, Meaning};
 
 use crate::{Deadline, Engine, Model, Stats, StopReason, Test, Witness};
 
@@ -10,7 +13,7 @@ pub(crate) type Found = Result<Option<Witness>, StopReason>;
 
 /// The engine that `auto` stands for.
 pub(crate) fn pick(_test: &Test, _model: &Model) -> Engine {
-    Engine::Enumerate
+    Engine::Uniform
 }
 
 pub(crate) fn run(
@@ -23,6 +26,7 @@ pub(crate) fn run(
     deadline.check()?;
     match engine {
         Engine::Enumerate => timed(&mut stats.solving, || enumerate::decide(test, model, deadline)),
+        Engine::Uniform => uniform::decide(test, model, deadline, stats),
         _ => Err(StopReason::Unsupported(format!("there is no {engine} engine"))),
     }
 }
