@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use xilab_models::{Engine, Model, Options};
+use xilab_reductions::Reduction;
 
 /// How each test is decided.
 #[derive(clap::Args)]
@@ -31,6 +32,13 @@ pub fn model(name: &str) -> Result<&'static Model> {
     Model::named(name.trim()).ok_or_else(|| {
         let names: Vec<&str> = Model::all().iter().map(Model::name).collect();
         anyhow!("there is no model `{name}`; the models are {}", names.join(", "))
+    })
+}
+
+pub fn reduction(name: &str) -> Result<&'static Reduction> {
+    Reduction::named(name.trim()).ok_or_else(|| {
+        let names: Vec<&str> = Reduction::all().iter().map(Reduction::name).collect();
+        anyhow!("there is no reduction `{name}`; the reductions are {}", names.join(", "))
     })
 }
 

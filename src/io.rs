@@ -9,6 +9,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use tabled::builder::Builder;
 use tabled::settings::Style;
 use xilab_models::{Test, parse_xi};
+use xilab_reductions::{Dimacs, Formula};
 
 /// The largest text file that is read.
 const MAX_BYTES: u64 = 4 << 30;
@@ -56,6 +57,17 @@ pub fn read_tests(path: &Path) -> Result<Vec<Test>> {
         warn(format_args!("{} is empty, so it is the test without processes", label(path)));
     }
     parse_xi(&text, &stem(path)).map_err(|error| at_line(path, error.line, error.cause))
+}
+
+/// A DIMACS file's formula, and the name that it goes by.
+pub fn read_formula(path: &Path) -> Result<(String, Formula)> {
+    let (name, read) = if is_stream(path) {
+        (stem(path), Dimacs::read(io::stdin(), &label(path))?)
+    } else {
+        (Dimacs::name_of(path), Dimacs::open(path)?)
+    };
+    read.warnings.iter().for_each(warn);
+    Ok((name, read.formula))
 }
 
 /// Writes to standard output, or to a file that appears whole or not at all.

@@ -2,11 +2,13 @@
 
 mod certify;
 mod check;
+mod reduce;
 
 use crate::status::Status;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Reduce(reduce::Args),
     Check(check::Args),
     Certify(certify::Args),
 }
@@ -14,6 +16,7 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> anyhow::Result<Status> {
         match self {
+            Command::Reduce(args) => reduce::run(args),
             Command::Check(args) => check::run(args),
             Command::Certify(args) => certify::run(args),
         }

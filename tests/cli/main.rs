@@ -1,6 +1,7 @@
 //! Each command, through the binary.
 
 mod check;
+mod reduce;
 
 /// What a run of the binary gave.
 struct Run {

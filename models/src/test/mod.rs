@@ -1,6 +1,7 @@
 //! Tests: processes of reads and writes with their values.
 
 mod builder;
+mod shuffle;
 
 use std::ops::Range;
 

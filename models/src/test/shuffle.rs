@@ -1,0 +1,48 @@
+//! Hiding where a test came from.
+
+use fastrand::Rng;
+
+use super::{OpId, Test, TestBuilder, Value, Variable};
+
+impl Test {
+    /// The same test with its processes in a random order, and with processes, variables and
+    /// values renamed at random; `0` stays `0`. No verdict changes.
+    ///
+    /// Beside it comes each operation's number in the new test, indexed by its old one.
+    pub fn shuffled(&self, seed: u64) -> (Test, Vec<OpId>) {
+        let mut rng = Rng::with_seed(seed);
+        let processes = permutation(&mut rng, self.process_count());
+        let variables = permutation(&mut rng, self.variable_count());
+        let values = permutation(&mut rng, self.value_count() - 1);
+        // Renaming on first use leaves no trace of the old order in the new indices.
+        let rename = |builder: &mut TestBuilder, variable: Variable, value: Value| {
+            let value = value.index().checked_sub(1).map_or(0, |index| values[index] + 1);
+            let variable = format!("x{}", variables[variable.index()]);
+            (builder.variable(&variable), builder.value(&value.to_string()))
+        };
+        let mut builder = TestBuilder::new(self.name());
+        let mut places = vec![0; self.operations().len()];
+        for (new, &old) in processes.iter().enumerate() {
+            builder.process(&format!("P{new}"));
+            for id in self.process(old as usize) {
+                let operation = self.operation(id);
+                let (variable, value) = rename(&mut builder, operation.variable, operation.value);
+                places[id as usize] = builder.push(operation.kind, variable, value);
+            }
+        }
+        for &(variable, value) in self.finals() {
+            let (variable, value) = rename(&mut builder, variable, value);
+            builder.require_final(variable, value);
+        }
+        (builder.finish(), places)
+    }
+}
+
+/// Draws `u32`s, whose stream is the same on every platform.
+fn permutation(rng: &mut Rng, count: usize) -> Vec<u32> {
+    let mut items: Vec<u32> = (0..count as u32).collect();
+    for last in 1..count {
+        items.swap(last, rng.u32(..=last as u32) as usize);
+    }
+    items
+}

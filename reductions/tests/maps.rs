@@ -1,0 +1,82 @@
+//! Sizes, bounds and both certificate maps of every reduction.
+
+use fastrand::Rng;
+use xilab_models::{Deadline, Model};
+use xilab_reductions::{Assignment, Formula, Reduction, Size};
+
+/// Any width from 0 up, with repeated and opposite literals and gaps between the variables.
+fn untidy(rng: &mut Rng) -> Formula {
+    let (variables, widest) = (rng.i32(1..7), rng.usize(1..9));
+    let mut formula = Formula::default();
+    for _ in 0..rng.usize(0..7) {
+        let width = if rng.u8(..20) == 0 { 0 } else { rng.usize(1..=widest) };
+        formula.push((0..width).map(|_| 2 * rng.i32(1..=variables) * [1, -1][rng.usize(..2)]));
+    }
+    formula
+}
+
+#[test]
+fn the_stated_size_is_exact_and_within_the_claimed_bounds() {
+    let mut rng = Rng::with_seed(1);
+    for formula in (0..1000).map(|_| untidy(&mut rng)) {
+        for reduction in Reduction::all() {
+            let size = Size::of(reduction.reduce(&formula, "t").unwrap().test());
+            assert_eq!(reduction.size(&formula), size, "{reduction}\n{formula}");
+            assert!(reduction.claims().iter().all(|claim| claim.bound.admits(size)));
+        }
+    }
+}
+
+#[test]
+fn an_assignment_gives_a_certified_witness_and_comes_back() {
+    let mut rng = Rng::with_seed(2);
+    for seed in 0..150 {
+        let formula = untidy(&mut rng);
+        let Some(assignment) = formula.solve(Deadline::default()).unwrap() else { continue };
+        for reduction in Reduction::all() {
+            let mut reduced = reduction.reduce(&formula, "t").unwrap();
+            if seed % 2 == 0 {
+                reduced = reduced.shuffled(seed);
+            }
+            let strong = reduction.claims()[0].range.strong();
+            for model in Model::all().iter().filter(|model| strong.implies(model)) {
+                let witness = reduced.witness(&assignment, model).unwrap();
+                assert_eq!(witness.check(reduced.test(), model), Ok(()), "{reduction} {model}");
+                let back = reduced.assignment(&witness);
+                assert!(formula.is_satisfied_by(&back), "{reduction} {model}\n{formula}");
+                assert_eq!(back.literals().len(), formula.variable_count() as usize);
+            }
+        }
+    }
+}
+
+#[test]
+fn ten_thousand_clauses_are_certified_without_a_solver() {
+    let mut rng = Rng::with_seed(3);
+    let mut literal = |x: i32| if rng.bool() { x } else { -x };
+    let planted = Assignment::new((1..=2500).map(&mut literal));
+    let mut formula = Formula::default();
+    while formula.clause_count() < 10_000 {
+        let clause: Vec<i32> =
+            (0..rng.usize(2..6)).map(|_| rng.i32(1..=2500) * [1, -1][rng.usize(..2)]).collect();
+        if clause.iter().any(|&literal| planted.holds(literal)) {
+            formula.push(clause);
+        }
+    }
+    for reduction in Reduction::all() {
+        let reduced = reduction.reduce(&formula, "t").unwrap();
+        let model = reduction.claims()[0].range.strong();
+        let witness = reduced.witness(&planted, model).unwrap();
+        assert_eq!(witness.check(reduced.test(), model), Ok(()), "{reduction}");
+        assert!(formula.is_satisfied_by(&reduced.assignment(&witness)), "{reduction}");
+    }
+}
+
+#[test]
+fn a_falsifying_assignment_gives_no_witness() {
+    let formula = Formula::new([vec![1, -2, 3, -4, 5], vec![-1]]);
+    for reduction in Reduction::all() {
+        let reduced = reduction.reduce(&formula, "t").unwrap();
+        assert!(reduced.witness(&Assignment::new([2, 4]), reduction.models()[0]).is_err());
+    }
+}
