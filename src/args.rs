@@ -1,10 +1,14 @@
 //! Arguments that several commands take.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
-use xilab_models::{Engine, Model, Options};
+use anyhow::{Result, anyhow, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use xilab_models::{Engine, Format, Model, Options};
 use xilab_reductions::Reduction;
+
+use crate::io;
 
 /// How each test is decided.
 #[derive(clap::Args)]
@@ -48,20 +52,53 @@ pub struct Models {
     /// Models by name, in any case, or `all`
     #[arg(long, short, value_name = "A,B|all", value_delimiter = ',')]
     model: Vec<String>,
+    /// A model of your own, as YAML; may be repeated
+    #[arg(long, value_name = "FILE.yaml")]
+    model_file: Vec<PathBuf>,
 }
 
 impl Models {
     /// The models asked for, each once, or `None` if the user named none.
     pub fn chosen(&self) -> Result<Option<Vec<Model>>> {
-        let mut chosen = Vec::new();
+        let mut own: Vec<Model> = Vec::new();
+        for path in &self.model_file {
+            let model = io::read_model(path)?;
+            let clash = own.iter().any(|other| is_called(other, model.name()) && *other != model);
+            ensure!(!clash, "{}: another model is called {model}", io::label(path));
+            own.push(model);
+        }
+        let mut named = Vec::new();
         for name in &self.model {
-            let all = name.eq_ignore_ascii_case("all");
-            for model in if all { Model::all() } else { std::slice::from_ref(model(name)?) } {
-                if !chosen.contains(model) {
-                    chosen.push(model.clone());
-                }
+            match own.iter().find(|model| is_called(model, name)) {
+                Some(model) => named.push(model),
+                None if name.eq_ignore_ascii_case("all") => named.extend(Model::all()),
+                None => named.push(model(name)?),
+            }
+        }
+        let mut chosen = Vec::new();
+        for model in named.into_iter().chain(&own) {
+            if !chosen.contains(model) {
+                chosen.push(model.clone());
             }
         }
         Ok((!chosen.is_empty()).then_some(chosen))
     }
+}
+
+pub fn is_called(model: &Model, name: &str) -> bool {
+    model.name().eq_ignore_ascii_case(name.trim())
+}
+
+/// Takes a format's name, and lists the names for `--help` and completions.
+pub fn format() -> impl TypedValueParser<Value = Format> {
+    PossibleValuesParser::new(Format::ALL.iter().map(|format| format.name()))
+        .try_map(|name| name.parse::<Format>())
+}
+
+/// How files of tests are read.
+#[derive(clap::Args)]
+pub struct Reading {
+    /// The format of the input [default: by its extension, else xi]
+    #[arg(long, value_name = "F", value_parser = format(), ignore_case = true)]
+    pub from: Option<Format>,
 }

@@ -1,20 +1,21 @@
 //! Files and standard streams, where `-` means the stream.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use tabled::builder::Builder;
 use tabled::settings::Style;
-use xilab_models::{Test, parse_xi};
+use xilab_models::{Format, Model, Query, Test};
 use xilab_reductions::{Dimacs, Formula};
 
 /// The largest text file that is read.
 const MAX_BYTES: u64 = 4 << 30;
 
-fn is_stream(path: &Path) -> bool {
+pub fn is_stream(path: &Path) -> bool {
     path == Path::new("-")
 }
 
@@ -51,12 +52,48 @@ pub fn read_text(path: &Path) -> Result<String> {
     read().with_context(|| label(path))
 }
 
-pub fn read_tests(path: &Path) -> Result<Vec<Test>> {
+/// The entries of a file, in the format `from` or else that of its extension.
+pub fn read_queries(path: &Path, from: Option<Format>) -> Result<Vec<Query>> {
     let text = read_text(path)?;
+    let named = from.or(Format::of_path(path));
+    let queries = named.unwrap_or_default().read(&text, &stem(path)).map_err(|error| {
+        let hint = if named.is_none() { " (read as xi; --from names another format)" } else { "" };
+        at_line(path, error.line, error.cause + hint)
+    })?;
     if text.trim().is_empty() {
         warn(format_args!("{} is empty, so it is the test without processes", label(path)));
     }
-    parse_xi(&text, &stem(path)).map_err(|error| at_line(path, error.line, error.cause))
+    Ok(queries)
+}
+
+/// The tests of an entry, or an error that names it and the line that is outside these models.
+pub fn tests_of<'a>(path: &Path, query: &'a Query) -> Result<&'a [Test]> {
+    query.tests().map_err(|refusal| {
+        let name = printable(query.name());
+        at_line(path, refusal.line, format_args!("test {name} is refused: {}", refusal.cause))
+    })
+}
+
+pub fn read_model(path: &Path) -> Result<Model> {
+    Model::from_yaml(&read_text(path)?, &stem(path))
+        .map_err(|error| at_line(path, error.line, error.cause))
+}
+
+/// A user's name for a terminal: control characters are written as escapes.
+pub fn printable(name: &str) -> Cow<'_, str> {
+    if name.contains(char::is_control) { name.escape_debug().collect() } else { name.into() }
+}
+
+/// Fails if writing `output` would replace one of the `inputs`.
+pub fn ensure_not_among(output: &Path, inputs: &[PathBuf]) -> Result<()> {
+    let Ok(target) = fs::canonicalize(output) else { return Ok(()) };
+    let is_target = |input| fs::canonicalize(input).is_ok_and(|input| input == target);
+    ensure!(
+        !target.is_file() || !inputs.iter().any(is_target),
+        "{} is an input, so it is not overwritten",
+        output.display()
+    );
+    Ok(())
 }
 
 /// A DIMACS file's formula, and the name that it goes by.

@@ -56,7 +56,7 @@ impl FromStr for Engine {
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     engine: Engine,
-    timeout: Option<Duration>,
+    pub(crate) timeout: Option<Duration>,
 }
 
 impl Options {

@@ -23,7 +23,7 @@ mod witness;
 
 pub use decide::{Decision, Engine, Options, Stats, Verdict, decide};
 pub use engine::{Encoding, Meaning};
-pub use format::{ParseError, parse_xi};
+pub use format::{Format, ParseError, Query, Unwritable, parse_xi};
 pub use model::{InvalidModel, Model, Relation, Scope, Views};
 pub use stop::{Deadline, StopReason};
 pub use test::{Kind, OpId, Operation, Test, TestBuilder, Value, Variable};

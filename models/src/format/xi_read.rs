@@ -4,29 +4,32 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
-use super::{ParseError, is_identifier, is_integer, lines, word_length};
+use super::{ParseError, check_size, is_identifier, is_integer, lines, read_each, word_length};
 use crate::{Kind, Test, TestBuilder, Value, Variable};
 
 /// Reads the tests of a `.xi` text. A test without a `test` line is called `default_name`, and a
 /// text without any test is one empty test.
 pub fn parse_xi(text: &str, default_name: &str) -> Result<Vec<Test>, ParseError> {
-    let mut tests = Vec::new();
-    let mut current = None;
+    let cursors = lines(text).map(|(line, rest)| Cursor { rest, line });
+    let filled: Vec<Cursor> =
+        cursors.filter_map(|mut cursor| (!cursor.at_end()).then_some(cursor)).collect();
+    let blocks: Vec<&[Cursor]> = filled.chunk_by(|_, next| !{ *next }.keyword("test")).collect();
+    if blocks.is_empty() {
+        return Ok(vec![TestBuilder::new(default_name).finish()]);
+    }
+    read_each(&blocks, |(_, block)| read_test(block, default_name))
+}
+
+fn read_test(lines: &[Cursor], default_name: &str) -> Result<Test, ParseError> {
+    let mut first = lines[0];
+    let named = first.keyword("test");
+    let mut builder =
+        TestBuilder::new(if named { first.test_name()? } else { default_name.into() });
     let mut named_on = FxHashMap::default();
-    for (line, rest) in lines(text) {
-        let mut cursor = Cursor { rest, line };
-        if cursor.at_end() {
-            continue;
-        }
-        if cursor.keyword("test") {
-            let started = TestBuilder::new(cursor.test_name()?);
-            tests.extend(current.replace(started).map(TestBuilder::finish));
-            named_on.clear();
-            continue;
-        }
-        let builder = current.get_or_insert_with(|| TestBuilder::new(default_name));
+    for mut cursor in lines[usize::from(named)..].iter().copied() {
+        let line = cursor.line;
         if cursor.keyword("final") {
-            cursor.finals(builder)?;
+            cursor.finals(&mut builder)?;
             continue;
         }
         match cursor.process_name()? {
@@ -41,10 +44,9 @@ pub fn parse_xi(text: &str, default_name: &str) -> Result<Vec<Test>, ParseError>
             }
             None => builder.process(&format!("P{}", builder.test().process_count())),
         }
-        cursor.operations(builder)?;
+        cursor.operations(&mut builder)?;
     }
-    tests.push(current.unwrap_or_else(|| TestBuilder::new(default_name)).finish());
-    Ok(tests)
+    Ok(builder.finish())
 }
 
 /// What is left of one line.
@@ -60,11 +62,7 @@ impl<'a> Cursor<'a> {
     }
 
     fn expected(&self, what: &str) -> ParseError {
-        let found: String = self.rest.trim().chars().take(20).collect();
-        self.error(match found.as_str() {
-            "" => format!("expected {what}, but the line ends"),
-            _ => format!("expected {what}, found `{}`", found.escape_debug()),
-        })
+        ParseError::expected(self.line, what, self.rest)
     }
 
     fn at_end(&mut self) -> bool {
@@ -181,11 +179,7 @@ impl<'a> Cursor<'a> {
 
     fn operations(&mut self, builder: &mut TestBuilder) -> Result<(), ParseError> {
         loop {
-            let test = builder.test();
-            if test.operations().len().max(test.process_count()) >= Test::MAX_OPERATIONS {
-                let limit = Test::MAX_OPERATIONS;
-                return Err(self.error(format!("a test has at most {limit} operations")));
-            }
+            check_size(builder.test(), self.line)?;
             while self.eat(&['.', '·', '⋅', ';', ',']) {}
             if self.at_end() {
                 return Ok(());

@@ -1,6 +1,7 @@
 //! Memory models as data: views, relations and acyclicity conditions.
 
 mod built_in;
+mod file;
 mod hierarchy;
 mod relation;
 mod rules;

@@ -114,6 +114,11 @@ impl SavedWitness {
         self.sha256 == hash(test)
     }
 
+    /// The hash of its test, which is that test's [`digest`](Test::digest).
+    pub fn digest(&self) -> &str {
+        &self.sha256
+    }
+
     /// The witness, if the checker accepts it for this test and model.
     pub fn certify(&self, test: &Test, model: &Model) -> Result<Witness, Rejection> {
         if !self.is_of(test) {
@@ -152,6 +157,13 @@ impl SavedWitness {
         let witness = Witness { model: self.model.clone(), sources, views, write_order };
         witness.check(test, model)?;
         Ok(witness)
+    }
+}
+
+impl Test {
+    /// The SHA-256 hash by which a saved witness names this test.
+    pub fn digest(&self) -> String {
+        hash(self)
     }
 }
 
