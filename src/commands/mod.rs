@@ -2,6 +2,7 @@
 
 mod certify;
 mod check;
+mod models;
 mod reduce;
 
 use crate::status::Status;
@@ -11,6 +12,7 @@ pub enum Command {
     Reduce(reduce::Args),
     Check(check::Args),
     Certify(certify::Args),
+    Models(models::Args),
 }
 
 impl Command {
@@ -19,6 +21,7 @@ impl Command {
             Command::Reduce(args) => reduce::run(args),
             Command::Check(args) => check::run(args),
             Command::Certify(args) => certify::run(args),
+            Command::Models(args) => models::run(args),
         }
     }
 }
