@@ -123,6 +123,16 @@ pub struct Stats {
     pub clauses: u64,
 }
 
+impl Stats {
+    pub(crate) fn add(&mut self, other: &Stats) {
+        self.probing += other.probing;
+        self.solving += other.solving;
+        self.refining += other.refining;
+        self.rounds += other.rounds;
+        self.clauses += other.clauses;
+    }
+}
+
 /// A verdict and how it was reached.
 #[derive(Clone, Debug)]
 #[non_exhaustive]

@@ -1,6 +1,7 @@
 //! The engines. Each returns a witness, which the caller checks, or `None` for "not executable".
 
 mod enumerate;
+mod lazy;
 mod uniform;
 
 use std::time::Instant;
@@ -13,7 +14,7 @@ pub(crate) type Found = Result<Option<Witness>, StopReason>;
 
 /// The engine that `auto` stands for.
 pub(crate) fn pick(_test: &Test, _model: &Model) -> Engine {
-    Engine::Uniform
+    Engine::Lazy
 }
 
 pub(crate) fn run(
@@ -26,6 +27,7 @@ pub(crate) fn run(
     deadline.check()?;
     match engine {
         Engine::Enumerate => timed(&mut stats.solving, || enumerate::decide(test, model, deadline)),
+        Engine::Lazy => lazy::decide(test, model, deadline, stats),
         Engine::Uniform => uniform::decide(test, model, deadline, stats),
         _ => Err(StopReason::Unsupported(format!("there is no {engine} engine"))),
     }

@@ -176,7 +176,7 @@ pub(crate) fn by_variable(test: &Test, ids: impl IntoIterator<Item = OpId>) -> V
     lists
 }
 
-fn cut_into_views(
+pub(crate) fn cut_into_views(
     test: &Test,
     process: Option<usize>,
     per_variable: bool,

@@ -1,0 +1,73 @@
+//! The lazy engine: SAT chooses only the sources, and graphs do the ordering.
+//! `docs/engines.md` walks through it.
+
+mod choices;
+mod cycles;
+mod derive;
+mod explain;
+mod factor;
+mod family;
+mod finish;
+mod graph;
+mod hull;
+mod layout;
+mod linearise;
+mod parallel;
+mod probe;
+mod problem;
+mod reach;
+mod saturate;
+mod search;
+mod selection;
+mod split;
+mod state;
+
+use self::family::Family;
+use self::finish::Orders;
+use self::problem::Problem;
+use self::state::{INITIAL, OPEN};
+use super::{Found, timed};
+use crate::witness::{by_variable, cut_into_views, has_write_order};
+use crate::{Deadline, Model, Source, Stats, Test, Witness};
+
+pub(super) fn decide(test: &Test, model: &Model, deadline: Deadline, stats: &mut Stats) -> Found {
+    let _busy = parallel::Busy::new();
+    if let Some(views) = split::independent_views(model) {
+        return split::decide(test, model, views, deadline, stats);
+    }
+    let orders = search::search(&Problem::whole(test), Family::of(model), deadline, stats)?;
+    Ok(orders.map(|orders| timed(&mut stats.refining, || witness(test, model, orders))))
+}
+
+fn witness(test: &Test, model: &Model, orders: Orders) -> Witness {
+    let (sources, own_views, common, writes) = match orders {
+        Orders::Run(run) => return Witness::from_run(test, model, &run),
+        Orders::Separate { sources, views, common, writes } => (sources, views, common, writes),
+    };
+    let source = |source| match source {
+        OPEN => None,
+        INITIAL => Some(Source::Initial),
+        write => Some(Source::Write(write)),
+    };
+    let mut views = Vec::new();
+    match model.views().map(|views| views.scope) {
+        None => {}
+        Some(scope) if !scope.per_process() => {
+            views = cut_into_views(test, None, scope.per_variable(), common)
+        }
+        Some(scope) => {
+            let mut own_views = own_views.into_iter().peekable();
+            for process in 0..test.process_count() {
+                let own = own_views.next_if(|&(viewer, _)| viewer as usize == process);
+                let order = own.map_or_else(|| common.clone(), |(_, order)| order);
+                views.extend(cut_into_views(test, Some(process), scope.per_variable(), order));
+            }
+        }
+    }
+    Witness {
+        model: model.name().to_owned(),
+        sources: sources.into_iter().map(source).collect(),
+        views,
+        write_order: if has_write_order(model) { by_variable(test, writes) } else { Vec::new() },
+    }
+}
