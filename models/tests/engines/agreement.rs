@@ -1,0 +1,140 @@
+use rayon::prelude::*;
+use xilab_models::{Engine, Machine, Model, RandomTrace, Test};
+
+use crate::generators::{cases_only, own_model, stale_run};
+use crate::{decision, executable, model, seeds};
+
+fn agreed(test: &Test, model: &Model, oracles: &[Engine]) -> bool {
+    let lazy = executable(test, model, Engine::Lazy);
+    for &oracle in oracles {
+        assert_eq!(
+            lazy,
+            executable(test, model, oracle),
+            "lazy and {oracle} under {}\n{test}",
+            model.definition()
+        );
+    }
+    lazy
+}
+
+/// Agreement says little unless both verdicts are common.
+fn assert_mixed(verdicts: Vec<bool>) {
+    let (executable, all) = (verdicts.iter().filter(|&&verdict| verdict).count(), verdicts.len());
+    assert!(executable > all / 10 && executable < all - all / 10, "{executable} of {all}");
+}
+
+fn agreed_under_all(test: &Test, oracles: &[Engine]) -> Vec<bool> {
+    let models =
+        Model::all().iter().filter(|model| test.finals().is_empty() || model.has_final_memory());
+    let verdicts: Vec<(&Model, bool)> =
+        models.map(|model| (model, agreed(test, model, oracles))).collect();
+    for (strong, weak) in Model::arrows() {
+        let broken = verdicts.contains(&(strong, true)) && verdicts.contains(&(weak, false));
+        assert!(!broken, "{strong} → {weak}\n{test}");
+    }
+    verdicts.into_iter().map(|(_, verdict)| verdict).collect()
+}
+
+#[test]
+fn three_engines_agree_and_each_arrow_holds_on_small_tests() {
+    let oracles = [Engine::Enumerate, Engine::Uniform];
+    assert_mixed(
+        seeds(1000)
+            .flat_map_iter(|seed| {
+                agreed_under_all(&stale_run(seed, 4..=11, seed % 4 == 0), &oracles)
+            })
+            .collect(),
+    );
+}
+
+#[test]
+fn lazy_agrees_with_uniform_on_mid_sized_tests() {
+    let tests = seeds(100).map(|seed| stale_run(seed, 15..=40, seed % 4 == 0));
+    assert_mixed(tests.flat_map_iter(|test| agreed_under_all(&test, &[Engine::Uniform])).collect());
+}
+
+#[test]
+fn the_engines_agree_under_users_own_models() {
+    let verdicts = seeds(4000).map(|seed| {
+        let model = own_model(seed);
+        let with_finals = seed % 4 == 0 && model.has_final_memory();
+        match seed % 5 {
+            0 => agreed(&stale_run(seed, 12..=24, with_finals), &model, &[Engine::Uniform]),
+            _ => agreed(
+                &stale_run(seed, 4..=9, with_finals),
+                &model,
+                &[Engine::Enumerate, Engine::Uniform],
+            ),
+        }
+    });
+    assert_mixed(verdicts.collect());
+}
+
+#[test]
+fn lazy_agrees_with_uniform_where_saturation_settles_nothing() {
+    let verdicts = seeds(60).map(|seed| {
+        let test = cases_only(seed, 3 + seed as usize % 2, 0.7);
+        for name in ["TSO", "PC-G", "PC-D", "GAO"].into_iter().filter(|_| seed % 6 == 0) {
+            agreed(&test, model(name), &[Engine::Uniform]);
+        }
+        agreed(&test, model("SC"), &[Engine::Uniform])
+    });
+    assert_mixed(verdicts.collect());
+}
+
+/// Such a test is executable under SC exactly if some choice of each variable's first write gives
+/// no cycle, which is small enough to try out.
+#[test]
+fn pairs_that_linearising_leaves_to_the_solver_are_decided_rightly() {
+    let results: Vec<(bool, bool)> = seeds(40)
+        .map(|seed| {
+            let test = cases_only(seed, 12, 0.2);
+            let decided = decision(&test, model("SC"), Engine::Lazy);
+            let expected = (0..1u32 << 12).any(|first| some_order_opens(&test, first));
+            assert_eq!(decided.verdict.is_executable(), Some(expected), "{test}");
+            (expected, decided.stats.rounds > 0)
+        })
+        .collect();
+    assert_mixed(results.iter().map(|result| result.0).collect());
+}
+
+/// Runs a `cases_only` test in which bit `x` of `first` says which write to `x` comes first.
+fn some_order_opens(test: &Test, first: u32) -> bool {
+    let blocks = test.process_count() / 2;
+    let is_first = |block: usize| (first >> (block / 2) & 1) as usize == block % 2;
+    let flag = |block: usize| test.operation(test.process(2 * block).end - 1).variable;
+    let mut written: Vec<_> = (0..blocks).filter(|&block| is_first(block)).map(flag).collect();
+    loop {
+        let can_end = |block: usize| {
+            test.process(2 * block + 1)
+                .rev()
+                .skip(1)
+                .all(|id| written.contains(&test.operation(id).variable))
+        };
+        match (0..blocks).find(|&block| !written.contains(&flag(block)) && can_end(block ^ 1)) {
+            Some(block) => written.push(flag(block)),
+            None => return written.len() == blocks,
+        }
+    }
+}
+
+/// These are long enough for vector clocks, which small tests never use.
+#[test]
+fn long_traces_have_the_verdicts_of_their_machines() {
+    seeds(36).for_each(|seed| {
+        let (machine, name) =
+            [(Machine::Sc, "SC"), (Machine::Tso, "TSO"), (Machine::Pso, "PSO")][seed as usize % 3];
+        let repeated = seed % 2 == 0;
+        let size = if repeated { 150 } else { 1200 };
+        let trace = RandomTrace::new(machine, size)
+            .processes(2 + seed as usize % 5)
+            .variables(1 + seed as usize % 4);
+        let trace = if repeated { trace.values(24) } else { trace };
+        let valid = trace.clone().generate(seed).unwrap();
+        for weaker in Model::range(model(name), model("LOCAL")) {
+            assert!(executable(&valid, weaker, Engine::Lazy), "{weaker}\n{valid}");
+        }
+        let broken = trace.violation(true).generate(seed).unwrap();
+        assert!(!executable(&broken, model(name), Engine::Lazy), "{name}\n{broken}");
+    });
+}
