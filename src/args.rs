@@ -1,11 +1,11 @@
 //! Arguments that several commands take.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use xilab_models::{Engine, Format, Model, Options};
+use xilab_models::{Engine, Format, Model, Options, Query};
 use xilab_reductions::Reduction;
 
 use crate::io;
@@ -85,6 +85,42 @@ impl Models {
     }
 }
 
+/// One test and one model.
+#[derive(clap::Args)]
+pub struct Question {
+    /// A file of tests; `-` is standard input
+    pub file: PathBuf,
+    /// The model, in any case
+    #[arg(long, short, value_name = "M", value_parser = model, required_unless_present = "model_file")]
+    model: Option<&'static Model>,
+    /// A model of your own, as YAML
+    #[arg(long, value_name = "FILE.yaml", conflicts_with = "model")]
+    model_file: Option<PathBuf>,
+    /// Which test, if the file has several
+    #[arg(long, value_name = "NAME")]
+    test: Option<String>,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Question {
+    pub fn read(&self) -> Result<(Query, Model)> {
+        let model = match &self.model_file {
+            Some(path) => io::read_model(path)?,
+            None => self.model.context("give --model or --model-file")?.clone(),
+        };
+        let mut queries = self.reading.named(&self.file, self.test.as_deref())?;
+        let (file, count) = (io::label(&self.file), queries.len());
+        ensure!(
+            count == 1 || self.test.is_some(),
+            "{file} has {count} tests; choose one with --test NAME"
+        );
+        ensure!(count == 1, "{file} has {count} tests of that name");
+        io::tests_of(&self.file, &queries[0])?;
+        Ok((queries.remove(0), model))
+    }
+}
+
 pub fn is_called(model: &Model, name: &str) -> bool {
     model.name().eq_ignore_ascii_case(name.trim())
 }
@@ -101,4 +137,42 @@ pub struct Reading {
     /// The format of the input [default: by its extension, else xi]
     #[arg(long, value_name = "F", value_parser = format(), ignore_case = true)]
     pub from: Option<Format>,
+}
+
+impl Reading {
+    /// The entries of a file that have this name, or all of them; at least one.
+    pub fn named(&self, path: &Path, name: Option<&str>) -> Result<Vec<Query>> {
+        let queries = io::read_queries(path, self.from)?;
+        let Some(name) = name else { return Ok(queries) };
+        let named: Vec<Query> =
+            queries.iter().filter(|query| query.name() == name).cloned().collect();
+        if !named.is_empty() {
+            return Ok(named);
+        }
+        let mut tests = queries.iter().flat_map(|query| query.tests().unwrap_or_default());
+        let Some(test) = tests.find(|test| test.name() == name) else {
+            let names: Vec<_> =
+                queries.iter().take(5).map(|query| io::printable(query.name())).collect();
+            let more = if queries.len() > names.len() { ", ..." } else { "" };
+            bail!("{} has no test `{name}`; it has {}{more}", io::label(path), names.join(", "));
+        };
+        Ok(vec![test.clone().into()])
+    }
+}
+
+/// Where tests are written, and how.
+#[derive(clap::Args)]
+pub struct Writing {
+    /// The format of the output [default: by its extension, else xi]
+    #[arg(long, value_name = "F", value_parser = format(), ignore_case = true)]
+    format: Option<Format>,
+    /// Where the output goes
+    #[arg(long, short, default_value = "-", value_name = "FILE")]
+    pub output: PathBuf,
+}
+
+impl Writing {
+    pub fn format(&self) -> Format {
+        self.format.or(Format::of_path(&self.output)).unwrap_or_default()
+    }
 }

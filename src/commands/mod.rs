@@ -2,6 +2,11 @@
 
 mod certify;
 mod check;
+mod completions;
+mod convert;
+mod decode;
+mod encode;
+mod man;
 mod models;
 mod reduce;
 
@@ -13,6 +18,11 @@ pub enum Command {
     Check(check::Args),
     Certify(certify::Args),
     Models(models::Args),
+    Convert(convert::Args),
+    Encode(encode::Args),
+    Decode(decode::Args),
+    Completions(completions::Args),
+    Man(man::Args),
 }
 
 impl Command {
@@ -22,6 +32,11 @@ impl Command {
             Command::Check(args) => check::run(args),
             Command::Certify(args) => certify::run(args),
             Command::Models(args) => models::run(args),
+            Command::Convert(args) => convert::run(args),
+            Command::Encode(args) => encode::run(args),
+            Command::Decode(args) => decode::run(args),
+            Command::Completions(args) => completions::run(args),
+            Command::Man(args) => man::run(args),
         }
     }
 }

@@ -1,6 +1,5 @@
 //! `xilab reduce`.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -15,6 +14,7 @@ use crate::{args, io};
 Examples:
   xilab reduce examples/talk.cnf
   xilab reduce formula.cnf.xz --via reader --shuffle 7 -o hard.xi
+  xilab reduce formula.cnf --format litmus -o hard.litmus
   xilab reduce formula.cnf | xilab check - --model SC
 
 `xilab reductions` lists the reductions and the models that each is right for.")]
@@ -27,9 +27,8 @@ pub struct Args {
     /// Permute and rename processes, variables and values, and leave out the header
     #[arg(long, value_name = "SEED")]
     shuffle: Option<u64>,
-    /// Where the test goes
-    #[arg(long, short, default_value = "-", value_name = "FILE")]
-    output: PathBuf,
+    #[command(flatten)]
+    writing: args::Writing,
 }
 
 pub fn run(args: Args) -> Result<Status> {
@@ -39,21 +38,29 @@ pub fn run(args: Args) -> Result<Status> {
     if let Some(seed) = args.shuffle {
         test = test.shuffled(seed).0;
     }
-    io::write_to(&args.output, |out| {
-        if args.shuffle.is_none() {
-            header(out, &args, &formula, Size::of(&test))?;
-        }
-        write!(out, "{test}")?;
+    let header = if args.shuffle.is_none() {
+        header(&args, &formula, Size::of(&test))
+    } else {
+        String::new()
+    };
+    let shown = args
+        .writing
+        .format()
+        .show(&test, &header)
+        .with_context(|| format!("test {}", io::printable(test.name())))?;
+    io::write_to(&args.writing.output, |out| {
+        write!(out, "{shown}")?;
         Ok(Status::Done)
     })
 }
 
-fn header(out: &mut dyn Write, args: &Args, formula: &Formula, size: Size) -> Result<()> {
+fn header(args: &Args, formula: &Formula, size: Size) -> String {
     // A line break in the file's name must not end the comment.
     let source = io::label(&args.formula).replace(|c: char| c.is_control(), " ");
     let (variables, clauses) = (formula.variable_count(), formula.clause_count());
     let ranges: Vec<String> = args.via.ranges().iter().map(ToString::to_string).collect();
-    writeln!(out, "# source: {source} (p cnf {variables} {clauses}), via {}", args.via)?;
-    writeln!(out, "# range: {}", ranges.join(" and "))?;
-    Ok(writeln!(out, "# size: {size}")?)
+    let (via, ranges) = (args.via, ranges.join(" and "));
+    format!(
+        "source: {source} (p cnf {variables} {clauses}), via {via}\nrange: {ranges}\nsize: {size}"
+    )
 }

@@ -4,6 +4,7 @@ mod axe_read;
 mod axe_write;
 mod json;
 mod latex;
+mod litmus;
 mod query;
 mod xi_read;
 mod xi_write;
@@ -17,6 +18,7 @@ use rayon::prelude::*;
 pub use query::Query;
 pub use xi_read::parse_xi;
 
+use self::litmus::Dialect;
 use crate::Test;
 
 /// A way of writing tests down. `docs/formats.md` describes each.
@@ -38,6 +40,10 @@ pub enum Format {
     Xi,
     /// One JSON object a test.
     Json,
+    /// herd's litmus files: read in X86, X86_64 or LISA syntax, and written in LISA.
+    Litmus,
+    /// The same, written in X86 syntax.
+    LitmusX86,
     /// The traces of the axe checker.
     Axe,
     /// A fragment for papers, which is only written.
@@ -46,11 +52,13 @@ pub enum Format {
 
 impl Format {
     /// All formats.
-    pub const ALL: &[Format] = &[Format::Xi, Format::Json, Format::Axe, Format::Latex];
+    pub const ALL: &[Format] =
+        &[Format::Xi, Format::Json, Format::Litmus, Format::LitmusX86, Format::Axe, Format::Latex];
 
     /// The name that `--format` takes.
     pub fn name(self) -> &'static str {
         match self {
+            Format::LitmusX86 => "litmus-x86",
             Format::Latex => "latex",
             _ => self.extension(),
         }
@@ -61,6 +69,7 @@ impl Format {
         match self {
             Format::Xi => "xi",
             Format::Json => "json",
+            Format::Litmus | Format::LitmusX86 => "litmus",
             Format::Axe => "axe",
             Format::Latex => "tex",
         }
@@ -79,6 +88,7 @@ impl Format {
         match self {
             Format::Xi => parse_xi(text, default_name).map(queries),
             Format::Json => json::read(text, default_name).map(queries),
+            Format::Litmus | Format::LitmusX86 => litmus::read(text, default_name),
             Format::Axe => axe_read::read(text, default_name),
             Format::Latex => Err(ParseError::new(1, "LaTeX is only written, not read")),
         }
@@ -92,6 +102,8 @@ impl Format {
         comment: &'a str,
     ) -> Result<impl Display + 'a, Unwritable> {
         let refused = match self {
+            Format::Litmus => litmus::check(test, Dialect::Lisa),
+            Format::LitmusX86 => litmus::check(test, Dialect::X86),
             Format::Axe => axe_write::check(test),
             _ => Ok(()),
         };
@@ -131,6 +143,8 @@ impl Display for Shown<'_> {
         match format {
             Format::Xi => header('#').and_then(|()| test.fmt(f)),
             Format::Json => json::write(test, comment, f),
+            Format::Litmus => litmus::write(test, Dialect::Lisa, comment, f),
+            Format::LitmusX86 => litmus::write(test, Dialect::X86, comment, f),
             Format::Axe => header('#').and_then(|()| axe_write::write(test, f)),
             Format::Latex => header('%').and_then(|()| latex::write(test, f)),
         }
