@@ -6,6 +6,7 @@ mod completions;
 mod convert;
 mod decode;
 mod encode;
+mod generate;
 mod man;
 mod models;
 mod reduce;
@@ -23,6 +24,7 @@ pub enum Command {
     Decode(decode::Args),
     Completions(completions::Args),
     Man(man::Args),
+    Generate(generate::Args),
 }
 
 impl Command {
@@ -37,6 +39,7 @@ impl Command {
             Command::Decode(args) => decode::run(args),
             Command::Completions(args) => completions::run(args),
             Command::Man(args) => man::run(args),
+            Command::Generate(args) => generate::run(args),
         }
     }
 }

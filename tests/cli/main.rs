@@ -1,6 +1,7 @@
 //! Each command, through the binary.
 
 mod check;
+mod generate;
 mod reduce;
 
 /// What a run of the binary gave.
