@@ -50,6 +50,8 @@ struct Search<'a> {
     ready: Vec<Queue>,
     /// The variables that may have a block to open, by its urgency.
     offers: Queue,
+    /// By variable: the urgency of its one entry of `offers` that counts, or `NONE`.
+    offered: Vec<u32>,
     /// Ready blocks that a knot holds back.
     held: Vec<u32>,
     /// By the block that would tie them.
@@ -119,6 +121,7 @@ impl<'a> Search<'a> {
             open: vec![NONE; graph.variables],
             ready: vec![Queue::new(); graph.variables],
             offers: Queue::new(),
+            offered: vec![NONE; graph.variables],
             held: Vec::new(),
             knots: FxHashMap::default(),
             due: Vec::new(),
@@ -144,7 +147,7 @@ impl<'a> Search<'a> {
         let urgency = if block.is_read { self.depth[block.end as usize] } else { 0 };
         self.ready[block.variable as usize].push(Reverse((urgency, index)));
         if self.open[block.variable as usize] == NONE {
-            self.offers.push(Reverse((urgency, block.variable)));
+            self.offer_at(urgency, block.variable);
         }
     }
 
@@ -163,6 +166,13 @@ impl<'a> Search<'a> {
 
     fn offer(&mut self, variable: u32) {
         if let Some((urgency, _)) = self.best(variable) {
+            self.offer_at(urgency, variable);
+        }
+    }
+
+    fn offer_at(&mut self, urgency: u32, variable: u32) {
+        if urgency < self.offered[variable as usize] {
+            self.offered[variable as usize] = urgency;
             self.offers.push(Reverse((urgency, variable)));
         }
     }
@@ -174,6 +184,10 @@ impl<'a> Search<'a> {
             return true;
         }
         while let Some(Reverse((offered, variable))) = self.offers.pop() {
+            if self.offered[variable as usize] != offered {
+                continue;
+            }
+            self.offered[variable as usize] = NONE;
             let Some((urgency, block)) = self.best(variable) else { continue };
             if urgency <= offered {
                 self.ready[variable as usize].pop();

@@ -2,6 +2,7 @@
 //! `docs/engines.md` walks through it.
 
 mod choices;
+mod closing;
 mod cycles;
 mod derive;
 mod explain;

@@ -1,31 +1,50 @@
-//! Probing: the edges that each candidate alone adds, and the pairs of candidates whose edges
-//! close a cycle.
+//! Probing: the edges that each candidate alone adds, and the candidates that exclude each other.
+
+use rustc_hash::FxHashSet;
 
 use super::choices::Choices;
+use super::closing::{closing_pairs, is_affordable};
 use super::derive::Indexed;
-use super::graph::{Graph, Node};
-use super::hull::{Placed, ones};
-use super::state::{GraphId, Pair, State};
+use super::graph::Node;
+use super::hull::Placed;
+use super::state::{GraphId, INITIAL, Pair, State};
 use crate::{Deadline, StopReason};
 
 /// A candidate: its choice, and its place among that choice's candidates.
 pub(super) type Candidate = (u32, u32);
 
-/// Edges are compared with this many others at a time, one in each bit.
-const WIDTH: usize = 512;
-type Row = [u64; WIDTH / 64];
-
-/// Probing is quadratic, so a graph is left to refinement past this many operations on rows.
-const MAX_STEPS: usize = 1_000_000_000;
-
-/// With more conflicts than this for each edge, the clauses would cost more than they save.
-const CONFLICTS_PER_EDGE: usize = 200;
+/// What is probed.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Probe {
+    One(Candidate),
+    /// A candidate for a read, and one for the read just before that source in its process. The
+    /// two make one path, so conflicts of three candidates show up as pairs.
+    Chain(Candidate, Candidate),
+}
 
 #[derive(Default)]
 pub(super) struct Probed {
     /// A candidate paired with itself is impossible.
-    pub conflicts: Vec<(Candidate, Candidate)>,
+    pub conflicts: Vec<(Probe, Candidate)>,
     pub implied: Vec<(Candidate, Pair)>,
+}
+
+/// The possible edges of one graph.
+#[derive(Default)]
+struct Edges {
+    probes: Vec<Probe>,
+    /// Labelled with indexes of `probes`.
+    edges: Vec<(Node, Node, u32)>,
+}
+
+impl Edges {
+    fn add(&mut self, from: Option<Node>, to: Option<Node>, probe: Probe) {
+        if self.probes.last() != Some(&probe) {
+            self.probes.push(probe);
+        }
+        let label = self.probes.len() as u32 - 1;
+        self.edges.extend(from.zip(to).map(|(from, to)| (from, to, label)));
+    }
 }
 
 pub(super) fn probe(
@@ -35,110 +54,113 @@ pub(super) fn probe(
     deadline: Deadline,
 ) -> Result<Probed, StopReason> {
     let (layout, graph) = (placed.layout, placed.graph);
-    let is_common = graph.id == layout.id;
-    let reads = if is_common { 0..layout.problem.len() } else { placed.readers() };
+    let reads = if graph.id == layout.id { 0..layout.problem.len() } else { placed.readers() };
     let count: usize =
         choices.of_reads(reads.clone()).map(|(.., candidates)| candidates.len()).sum();
-    if count == 0 || (graph.size() + count) * count.div_ceil(WIDTH) > MAX_STEPS / 4 {
+    if count == 0 || !is_affordable(graph, 2 * count) {
         return Ok(Probed::default());
     }
-    let mut edges: Vec<(Node, Node, Candidate)> = Vec::new();
-    let mut add = |from, to, candidate| {
-        edges
-            .extend(placed.node(from).zip(placed.node(to)).map(|(from, to)| (from, to, candidate)));
-    };
+    let (mut edges, mut implied) = (Edges::default(), Vec::new());
     for (choice, read, candidates) in choices.of_reads(reads) {
         for (place, &source) in (0..).zip(candidates) {
-            layout.layer_edges(read, source, |from, to| add(from, to, (choice as u32, place)));
+            let probe = Probe::One((choice as u32, place));
+            layout.layer_edges(read, source, |from, to| {
+                edges.add(placed.node(from), placed.node(to), probe)
+            });
         }
     }
-    let mut implied = Vec::new();
     if !placed.readers().is_empty() {
         let mut indexed = Indexed::new(placed, state, choices, deadline)?;
         let mut latest = Vec::new();
         for index in 0..indexed.open.len() {
             deadline.check()?;
             indexed.latest_before(index, &mut latest);
-            let open = &indexed.open[index];
-            for (place, &source) in (0..).zip(open.candidates) {
-                let (candidate, block) = ((open.choice, place), indexed.block_of(source));
-                let known = block.is_some_and(|block| indexed.reach.leads(block, open.node));
-                layout.read_edges(open.read, source, |from, to| {
-                    if from != source || !known {
-                        add(from, to, candidate);
-                    }
-                });
-                let Some(block) = block else { continue };
-                for &other in latest.iter().filter(|&&other| other != block) {
-                    let before = graph.blocks[other as usize];
-                    if !indexed.reach.leads(other, graph.blocks[block as usize].end) {
-                        let within = if layout.family.shares { GraphId::SHARED } else { graph.id };
-                        implied.push((
-                            candidate,
-                            Pair { within, before: before.write, after: source },
-                        ));
-                        add(layout.end(before.write), source, candidate);
-                        if before.is_read && layout.has_rf(open.read, source) {
-                            add(layout.end(before.write), open.read, candidate);
-                        }
-                    }
-                }
-            }
+            add_sources(&indexed, index, &latest, &mut edges, &mut implied);
+            add_chains(&indexed, index, &mut edges);
         }
     }
-    Ok(Probed { conflicts: closing_pairs(graph, edges, deadline)?, implied })
+    let pairs = closing_pairs(graph, &edges.edges, deadline)?.into_iter();
+    let conflicts =
+        minimal(pairs.map(|(a, b)| (edges.probes[a as usize], edges.probes[b as usize])));
+    Ok(Probed { conflicts, implied })
 }
 
-/// The candidates of each two edges that, with the graph's own, make a cycle.
-fn closing_pairs(
-    graph: &Graph,
-    edges: Vec<(Node, Node, Candidate)>,
-    deadline: Deadline,
-) -> Result<Vec<(Candidate, Candidate)>, StopReason> {
-    let mut conflicts = Vec::new();
-    if (graph.size() + edges.len()) * edges.len().div_ceil(WIDTH) > MAX_STEPS {
-        return Ok(conflicts);
-    }
-    let or = |rows: &mut [Row], from: Node, to: Node| {
-        let row = rows[from as usize];
-        rows[to as usize].iter_mut().zip(row).for_each(|(to, from)| *to |= from);
-    };
-    // By node: the edges whose start it leads to, and those whose end leads to it.
-    let mut leads_to = vec![Row::default(); graph.nodes];
-    let mut follows = leads_to.clone();
-    for (first, chunk) in (0..).step_by(WIDTH).zip(edges.chunks(WIDTH)) {
-        deadline.check()?;
-        leads_to.fill(Row::default());
-        follows.fill(Row::default());
-        for (bit, &(from, to, _)) in chunk.iter().enumerate() {
-            leads_to[from as usize][bit / 64] |= 1 << (bit % 64);
-            follows[to as usize][bit / 64] |= 1 << (bit % 64);
-        }
-        for &node in graph.sorted() {
-            graph.into.of(node).iter().for_each(|&(from, _)| or(&mut follows, from, node));
-        }
-        for &node in graph.sorted().iter().rev() {
-            graph.into.of(node).iter().for_each(|&(from, _)| or(&mut leads_to, node, from));
-        }
-        for &(from, to, candidate) in &edges[first..] {
-            let both: Row = std::array::from_fn(|word| {
-                leads_to[to as usize][word] & follows[from as usize][word]
-            });
-            if both.iter().fold(0, |any, word| any | word) == 0 {
-                continue;
+/// The edges of each candidate of one read, which has the `latest` blocks before it.
+fn add_sources(
+    indexed: &Indexed,
+    read: usize,
+    latest: &[u32],
+    edges: &mut Edges,
+    implied: &mut Vec<(Candidate, Pair)>,
+) {
+    let Indexed { placed, reach, open } = indexed;
+    let (layout, graph, open) = (placed.layout, placed.graph, &open[read]);
+    for (place, &source) in (0..).zip(open.candidates) {
+        let (candidate, block) = ((open.choice, place), indexed.block_of(source));
+        let mut add = |from, to| edges.add(from, to, Probe::One(candidate));
+        let is_before = block.is_some_and(|block| reach.leads(block, open.node));
+        layout.read_edges(open.read, source, |from, to| {
+            if from != source || !is_before {
+                add(placed.node(from), placed.node(to));
             }
-            let others = (0..)
-                .zip(both)
-                .flat_map(|(word, bits)| ones(bits).map(move |bit| 64 * word + bit as usize));
-            // A read has one source anyway.
-            let others = others
-                .map(|bit| chunk[bit].2)
-                .filter(|&other| other.0 != candidate.0 || other == candidate);
-            conflicts.extend(others.map(|other| (other, candidate)));
-        }
-        if conflicts.len() > CONFLICTS_PER_EDGE * edges.len() {
-            break;
+        });
+        let Some(block) = block.map(|block| graph.blocks[block as usize]) else { continue };
+        for &other in latest.iter().filter(|&&other| !reach.leads(other, block.end)) {
+            let before = graph.blocks[other as usize];
+            let within = if layout.family.shares { GraphId::SHARED } else { graph.id };
+            implied.push((candidate, Pair { within, before: before.write, after: source }));
+            add(Some(before.end), Some(block.start));
+            if before.is_read && layout.has_rf(open.read, source) {
+                add(Some(before.end), Some(open.node));
+            }
         }
     }
-    Ok(conflicts)
+}
+
+/// Only through reads with two candidates, so that the chains stay few.
+fn add_chains(indexed: &Indexed, read: usize, edges: &mut Edges) {
+    let Indexed { placed, reach, open } = indexed;
+    let (layout, problem, last) = (placed.layout, placed.layout.problem, &open[read]);
+    let sources = (0..).zip(last.candidates).filter(|&(_, &source)| source != INITIAL);
+    for (place, &source) in sources.filter(|&(_, &source)| layout.has_rf(last.read, source)) {
+        let Some(first) = open[..open.partition_point(|open| open.read < source)].last() else {
+            continue;
+        };
+        if first.candidates.len() == 2
+            && first.read != last.read
+            && problem.same_process(first.read, source)
+            && (!layout.family.scope.per_variable()
+                || problem.variable(first.read) == problem.variable(source))
+            && placed.node(source).is_some_and(|node| reach.leads(first.tracked, node))
+        {
+            for (other, &start) in
+                (0..).zip(first.candidates).filter(|&(_, &w)| layout.has_rf(first.read, w))
+            {
+                let chain = Probe::Chain((last.choice, place), (first.choice, other));
+                edges.add(placed.node(start), Some(last.node), chain);
+            }
+        }
+    }
+}
+
+/// Leaves out the conflicts that have a smaller one inside, or two sources for one read.
+fn minimal(pairs: impl Iterator<Item = (Probe, Probe)>) -> Vec<(Probe, Candidate)> {
+    let (mut conflicts, mut with_chain) = (Vec::new(), Vec::new());
+    for pair in pairs {
+        match pair {
+            (Probe::One(a), Probe::One(b)) if a.0 != b.0 || a == b => {
+                conflicts.push((a.min(b), a.max(b)))
+            }
+            (Probe::Chain(a, b), Probe::One(c)) | (Probe::One(c), Probe::Chain(a, b)) => {
+                with_chain.push([a, b, c])
+            }
+            _ => {}
+        }
+    }
+    let known: FxHashSet<_> =
+        conflicts.iter().copied().filter(|_| !with_chain.is_empty()).collect();
+    let apart = |a: Candidate, b: Candidate| a.0 != b.0 && !known.contains(&(a.min(b), a.max(b)));
+    with_chain.retain(|&[a, b, c]| apart(a, b) && apart(a, c) && apart(b, c));
+    let pairs = conflicts.into_iter().map(|(a, b)| (Probe::One(a), b));
+    pairs.chain(with_chain.into_iter().map(|[a, b, c]| (Probe::Chain(a, b), c))).collect()
 }

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::choices::{Choices, Subject, put_last};
 use super::explain::Conflict;
 use super::factor::exclusions;
-use super::probe::{Candidate, Probed};
+use super::probe::{Candidate, Probe, Probed};
 use super::problem::Problem;
 use super::state::{Pair, State, Why};
 use crate::sat::Solver;
@@ -54,11 +54,21 @@ impl Selection {
                 selection.add(first..first + choice.candidates.len() as i32);
             }
         }
-        let mut excluded = Vec::new();
+        let (first, mut excluded, mut chains) =
+            (selection.first.clone(), Vec::new(), FxHashMap::default());
+        let literal = |candidate| literal(&first, choices, candidate);
         for Probed { conflicts, implied } in probed {
-            let first = &selection.first;
-            let literal = |candidate| literal(first, choices, candidate);
-            excluded.extend(conflicts.into_iter().map(|(a, b)| (literal(a), literal(b))));
+            for (probe, candidate) in conflicts {
+                let probe = match probe {
+                    Probe::One(one) => literal(one),
+                    Probe::Chain(a, b) => *chains.entry(probe).or_insert_with(|| {
+                        let both = selection.solver.fresh();
+                        selection.add([-literal(a), -literal(b), both]);
+                        both
+                    }),
+                };
+                excluded.push((probe, literal(candidate)));
+            }
             for (candidate, pair) in implied {
                 selection.implied.entry(literal(candidate)).or_default().push(pair);
             }
