@@ -1,0 +1,157 @@
+//! Shuffled tests that come from formulas.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use xilab_reductions::Reduction;
+
+use crate::measure::{Bench, Measured, heading, quickest, row, time, xilab};
+
+/// Seconds for a peer that may not finish.
+const PEER_LIMIT: u32 = 60;
+
+fn reduce(bench: &Bench, formula: &Path, reduction: &Reduction, file: &str) -> Result<PathBuf> {
+    bench.make(file, xilab("reduce --shuffle 1 --via").arg(reduction.name()).arg(formula))
+}
+
+fn strongest(reduction: &Reduction) -> &'static str {
+    reduction.models()[0].name()
+}
+
+fn satisfiable(cadical: &Measured) -> bool {
+    cadical.verdicts == [Some(true)]
+}
+
+fn random(bench: &Bench, variables: usize, seed: u64) -> Result<PathBuf> {
+    let words = format!("generate random --variables {variables} --seed {seed}");
+    bench.make(&format!("random-{variables}-{seed}.cnf"), &mut xilab(&words))
+}
+
+/// SATLIB's first formulas of a set, or the first random ones of that size and answer.
+fn set(
+    bench: &Bench,
+    name: &str,
+    variables: usize,
+    wanted: bool,
+    count: usize,
+) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for number in 1.. {
+        let file = match &bench.satlib {
+            Some(folder) => folder
+                .join(name)
+                .join(format!("{}-0{number}.cnf", name.split('-').next().context("name")?)),
+            None => random(bench, variables, number)?,
+        };
+        files.extend((satisfiable(&bench.cadical(&file)?) == wanted).then_some(file));
+        if files.len() == count {
+            break;
+        }
+    }
+    Ok(files)
+}
+
+pub fn near_the_limit(bench: &Bench) -> Result<()> {
+    let names = Reduction::all().iter().map(Reduction::name);
+    let columns: Vec<&str> =
+        ["formula", "CaDiCaL"].into_iter().chain(names).chain(["peak MiB"]).collect();
+    heading("Near the limit: times CaDiCaL's time on the formula", &columns);
+    let mut formulas = vec![bench.make("hole9.cnf", &mut xilab("generate pigeonhole --holes 9"))?];
+    for seed in 1.. {
+        let formula = random(bench, 250, seed)?;
+        formulas.extend((bench.cadical(&formula)?.seconds >= 1.0).then_some(formula));
+        if formulas.len() == 5 || seed == 100 {
+            break;
+        }
+    }
+    for formula in formulas {
+        let cadical = bench.cadical(&formula)?;
+        let answer = if satisfiable(&cadical) { "SAT" } else { "UNSAT" };
+        let name = formula.file_stem().context("name")?.display();
+        let (mut cells, mut peak) =
+            (vec![format!("{name} ({answer})"), time(cadical.seconds)], 0f64);
+        for reduction in Reduction::all() {
+            let test = reduce(bench, &formula, reduction, "test.xi")?;
+            let ours = bench
+                .check(&test, strongest(reduction), "--jobs 1")?
+                .expect(satisfiable(&cadical))?;
+            cells.push(format!("{:.1}", ours.seconds / cadical.seconds));
+            peak = peak.max(ours.mebibytes);
+        }
+        row(cells.into_iter().chain([format!("{peak:.0}")]));
+    }
+    Ok(())
+}
+
+pub fn every_model(bench: &Bench) -> Result<()> {
+    let columns =
+        ["reduction", "strongest model", "its mean time", "worst ratio", "under", "peak MiB"];
+    heading("Every model of the range, on 8 formulas of 50 variables", &columns);
+    let mut formulas: Vec<_> =
+        set(bench, "uf50-218", 50, true, 4)?.into_iter().map(|file| (file, true)).collect();
+    formulas.extend(set(bench, "uuf50-218", 50, false, 4)?.into_iter().map(|file| (file, false)));
+    for reduction in Reduction::all() {
+        let (mut total, mut worst, mut peak) = (0.0, (0.0, ""), 0f64);
+        for (formula, expected) in &formulas {
+            let test = reduce(bench, formula, reduction, "test.xi")?;
+            let under =
+                |model| quickest(2, || bench.check(&test, model, "--jobs 1")?.expect(*expected));
+            let base = under(strongest(reduction))?.seconds;
+            total += base;
+            for model in &reduction.models()[1..] {
+                let ours = under(model.name())?;
+                peak = peak.max(ours.mebibytes);
+                if ours.seconds / base > worst.0 {
+                    worst = (ours.seconds / base, model.name());
+                }
+            }
+        }
+        let (mean, ratio) = (time(total / formulas.len() as f64), format!("{:.1}", worst.0));
+        row([
+            reduction.name(),
+            strongest(reduction),
+            &mean,
+            &ratio,
+            worst.1,
+            &format!("{peak:.0}"),
+        ]
+        .map(String::from));
+    }
+    Ok(())
+}
+
+pub fn peers(bench: &Bench) -> Result<()> {
+    heading(
+        "Peers under SC, on a formula of 20 variables",
+        &["reduction", "lazy", "uniform", "z3"],
+    );
+    let formula = &set(bench, "uf20-91", 20, true, 1)?[0];
+    for reduction in Reduction::all().iter().filter(|reduction| strongest(reduction) == "SC") {
+        let test = reduce(bench, formula, reduction, "test.json")?;
+        let ours = quickest(3, || bench.check(&test, "SC", "--jobs 1")?.expect(true))?;
+        let cell = |peer: Measured| {
+            let (ratio, memory) = (peer.seconds / ours.seconds, peer.mebibytes);
+            match peer.is_known() {
+                true => format!("{}, {ratio:.0} times, {memory:.0} MiB", time(peer.seconds)),
+                false if peer.seconds < f64::from(PEER_LIMIT) => "past its size limit".to_owned(),
+                false => format!("no answer in {PEER_LIMIT} s, over {ratio:.0} times"),
+            }
+        };
+        let uniform =
+            bench.check(&test, "SC", &format!("--engine uniform --timeout {PEER_LIMIT}"))?;
+        let z3 = bench.python.as_ref().map(|python| {
+            let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/speed/clocks.py");
+            bench
+                .measure(Command::new(python).arg(script).arg(&test).arg(PEER_LIMIT.to_string()))?
+                .unless_wrong(true)
+        });
+        row([
+            reduction.name().to_owned(),
+            format!("{}, {:.0} MiB", time(ours.seconds), ours.mebibytes),
+            cell(uniform.unless_wrong(true)?),
+            z3.transpose()?.map_or(String::new(), cell),
+        ]);
+    }
+    Ok(())
+}

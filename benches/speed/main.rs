@@ -1,0 +1,81 @@
+//! Deciding tests beside peers, in one run. `docs/performance.md` has the method and the figures.
+
+mod formulas;
+mod measure;
+mod traces;
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::Result;
+use clap::{Parser, ValueEnum};
+use xilab_models::Deadline;
+use xilab_reductions::Dimacs;
+
+use crate::measure::Bench;
+
+#[derive(Parser)]
+struct Args {
+    /// The parts to run [default: all]
+    parts: Vec<Part>,
+    /// The binary of the axe checker; without it, its columns are empty
+    #[arg(long)]
+    axe: Option<PathBuf>,
+    /// A Python that has the z3-solver package; without it, z3's column is empty
+    #[arg(long)]
+    python: Option<PathBuf>,
+    /// A folder with SATLIB's uf20-91, uf50-218 and uuf50-218; without it, random formulas of
+    /// those sizes stand in
+    #[arg(long)]
+    satlib: Option<PathBuf>,
+    /// Solve this formula and nothing else, so that CaDiCaL has a process to be measured in
+    #[arg(long, hide = true)]
+    solve: Option<PathBuf>,
+    /// Cargo passes this
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Part {
+    Limit,
+    Models,
+    Peers,
+    Traces,
+    Growth,
+    Repeated,
+    Batches,
+}
+
+fn main() -> Result<()> {
+    let args = Args::parse();
+    if let Some(path) = args.solve {
+        let formula = Dimacs::open(&path)?.formula;
+        let start = Instant::now();
+        let satisfiable = formula.solve(Deadline::default())?.is_some();
+        let verdict = if satisfiable { "executable" } else { "not-executable" };
+        println!(
+            "{}",
+            serde_json::json!({"verdict": verdict, "seconds": start.elapsed().as_secs_f64()})
+        );
+        return Ok(());
+    }
+    let bench = Bench {
+        folder: tempfile::tempdir()?,
+        axe: args.axe,
+        python: args.python,
+        satlib: args.satlib,
+    };
+    for part in if args.parts.is_empty() { Part::value_variants() } else { &args.parts } {
+        match part {
+            Part::Limit => formulas::near_the_limit(&bench),
+            Part::Models => formulas::every_model(&bench),
+            Part::Peers => formulas::peers(&bench),
+            Part::Traces => traces::beside_axe(&bench),
+            Part::Growth => traces::growth(&bench),
+            Part::Repeated => traces::repeated_values(&bench),
+            Part::Batches => traces::batches(&bench),
+        }?;
+    }
+    Ok(())
+}

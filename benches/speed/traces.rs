@@ -1,0 +1,143 @@
+//! Traces from runs of the SC, TSO and PSO machines. These times include starting and reading.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::Result;
+
+use crate::measure::{Bench, Measured, heading, quickest, row, time, xilab};
+
+const MODELS: [&str; 3] = ["SC", "TSO", "PSO"];
+
+fn trace(
+    bench: &Bench,
+    file: &str,
+    model: &str,
+    operations: usize,
+    flags: &str,
+) -> Result<PathBuf> {
+    bench.make(
+        file,
+        &mut xilab(&format!("generate trace --machine {model} --operations {operations} {flags}")),
+    )
+}
+
+fn cell(measured: &Measured) -> String {
+    format!("{}, {:.0} MiB", time(measured.wall), measured.mebibytes)
+}
+
+/// Our cell, axe's, and the ratio.
+fn compared(
+    bench: &Bench,
+    file: &Path,
+    model: &str,
+    flags: &str,
+    expected: bool,
+) -> Result<[String; 3]> {
+    let ours = quickest(5, || bench.check(file, model, flags)?.expect(expected))?;
+    let Some(axe) = &bench.axe else { return Ok([cell(&ours), String::new(), String::new()]) };
+    let run =
+        || bench.measure(Command::new(axe).args(["check", model]).arg(file))?.expect(expected);
+    let first = run()?;
+    let axe = if first.wall < 1.0 { quickest(5, run)? } else { first };
+    anyhow::ensure!(axe.verdicts.len() == ours.verdicts.len(), "a verdict is missing");
+    Ok([cell(&ours), cell(&axe), format!("{:.2}", ours.wall / axe.wall)])
+}
+
+pub fn beside_axe(bench: &Bench) -> Result<()> {
+    let columns = ["model", "processes", "variables", "trace", "xilab", "axe", "ratio"];
+    heading("Traces of 32,768 operations with unique values, on one core", &columns);
+    for model in MODELS {
+        for (processes, variables) in [(4, 4), (4, 32), (32, 4), (32, 32)] {
+            for (kind, flag) in [("valid", ""), ("violation", "--violation")] {
+                let flags = format!("--processes {processes} --variables {variables} {flag}");
+                let file = trace(bench, "trace.axe", model, 32_768, &flags)?;
+                let shape = [
+                    model.to_owned(),
+                    processes.to_string(),
+                    variables.to_string(),
+                    kind.to_owned(),
+                ];
+                row(shape.into_iter().chain(compared(
+                    bench,
+                    &file,
+                    model,
+                    "--jobs 1",
+                    flag.is_empty(),
+                )?));
+            }
+        }
+    }
+    Ok(())
+}
+
+pub fn growth(bench: &Bench) -> Result<()> {
+    heading(
+        "Growth on 4 processes and 4 variables",
+        &["model", "100,000 operations", "1,000,000", "ratio"],
+    );
+    for model in MODELS {
+        let of_size = |operations| {
+            let file = trace(bench, "trace.axe", model, operations, "")?;
+            quickest(5, || bench.check(&file, model, "--jobs 1")?.expect(true))
+        };
+        let (small, large) = (of_size(100_000)?, of_size(1_000_000)?);
+        row([
+            model.to_owned(),
+            cell(&small),
+            cell(&large),
+            format!("{:.1}", large.wall / small.wall),
+        ]);
+    }
+    Ok(())
+}
+
+pub fn repeated_values(bench: &Bench) -> Result<()> {
+    let title = "8 values, 4 processes, 4 variables: the largest size, by doubling, decided in 10 s for 3 seeds";
+    heading(title, &["model", "valid", "with a violation"]);
+    for model in MODELS {
+        let largest = |flag: &str| -> Result<String> {
+            let mut largest = "none".to_owned();
+            for operations in (6..=20).map(|power| 1 << power) {
+                let mut peak = 0f64;
+                for seed in 1..=3 {
+                    let file = trace(
+                        bench,
+                        "trace.xi",
+                        model,
+                        operations,
+                        &format!("--values 8 --seed {seed} {flag}"),
+                    )?;
+                    let ours = bench
+                        .check(&file, model, "--jobs 1 --timeout 10")?
+                        .unless_wrong(flag.is_empty())?;
+                    if !ours.is_known() {
+                        return Ok(largest);
+                    }
+                    peak = peak.max(ours.mebibytes);
+                }
+                largest = format!("{operations} operations, {peak:.0} MiB");
+            }
+            Ok(format!("{largest} (the largest tried)"))
+        };
+        row([model.to_owned(), largest("")?, largest("--violation")?]);
+    }
+    Ok(())
+}
+
+pub fn batches(bench: &Bench) -> Result<()> {
+    heading(
+        "5,000 valid traces of 13 operations in one file",
+        &["model", "jobs", "xilab", "axe", "ratio"],
+    );
+    for model in MODELS {
+        let file = trace(bench, "batch.axe", model, 13, "--count 5000")?;
+        for (jobs, flags) in [("all cores", ""), ("1", "--jobs 1")] {
+            row([model, jobs]
+                .map(String::from)
+                .into_iter()
+                .chain(compared(bench, &file, model, flags, true)?));
+        }
+    }
+    Ok(())
+}
