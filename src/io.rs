@@ -40,6 +40,13 @@ pub fn warn(message: impl Display) {
     let _ = writeln!(io::stderr(), "warning: {message}");
 }
 
+/// A progress bar on standard error, if that is a terminal.
+pub fn progress(steps: usize) -> indicatif::ProgressBar {
+    let style =
+        indicatif::ProgressStyle::with_template("{wide_bar} {pos}/{len} {elapsed} {msg:20!}");
+    indicatif::ProgressBar::new(steps as u64).with_style(style.expect("the template is valid"))
+}
+
 pub fn read_text(path: &Path) -> Result<String> {
     let read = || -> Result<String> {
         let input: Box<dyn Read> =

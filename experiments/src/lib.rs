@@ -1,1 +1,3 @@
 //! The complexity table, experiment grids and their reports.
+
+pub mod table;

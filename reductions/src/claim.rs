@@ -108,7 +108,8 @@ impl fmt::Display for Size {
 }
 
 /// A restriction that all tests of a reduction obey.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Bound {
     /// At most this many processes.

@@ -34,6 +34,11 @@ impl Reduced {
         Reduced { reduction, cnf, built, shuffled: None }
     }
 
+    /// The reduction that made it.
+    pub fn reduction(&self) -> &'static Reduction {
+        self.reduction
+    }
+
     /// The test.
     pub fn test(&self) -> &Test {
         self.shuffled.as_ref().map_or(&self.built, |shuffled| &shuffled.test)
@@ -65,12 +70,13 @@ impl Reduced {
     /// operations in all.
     pub fn witness(&self, assignment: &Assignment, model: &Model) -> Result<Witness, StopReason> {
         let (test, reduction) = (self.test(), self.reduction);
-        let unsupported = |cause: String| Err(StopReason::Unsupported(cause));
-        if !reduction.claims.iter().any(|claim| claim.range.strong().implies(model)) {
-            return unsupported(format!("{reduction} has no forward map under {model}"));
+        if !reduction.is_complete_under(model) {
+            let cause = format!("{reduction} has no forward map under {model}");
+            return Err(StopReason::Unsupported(cause));
         }
         let Some(values) = self.cnf.values(assignment) else {
-            return unsupported("the assignment does not satisfy the formula".to_owned());
+            let cause = "the assignment does not satisfy the formula".to_owned();
+            return Err(StopReason::Unsupported(cause));
         };
         let scope = model.views().map(|views| views.scope);
         let writes = test.operations().iter().filter(|operation| operation.is_write()).count();

@@ -68,6 +68,11 @@ impl Reduction {
         Model::all().iter().filter(|model| covered.contains(model)).collect()
     }
 
+    /// Whether it claims completeness under this model, and so has a forward map for it.
+    pub fn is_complete_under(&self, model: &Model) -> bool {
+        self.claims.iter().any(|claim| claim.range.strong().implies(model))
+    }
+
     /// The exact size of this formula's test, without building it.
     pub fn size(&self, formula: &Formula) -> Size {
         (self.construction.size)(&self.rewritten(formula))

@@ -10,6 +10,9 @@ mod generate;
 mod man;
 mod models;
 mod reduce;
+mod reductions;
+mod table;
+mod verify;
 
 use crate::status::Status;
 
@@ -18,7 +21,10 @@ pub enum Command {
     Reduce(reduce::Args),
     Check(check::Args),
     Certify(certify::Args),
+    Verify(verify::Args),
+    Table(table::Args),
     Models(models::Args),
+    Reductions(reductions::Args),
     Convert(convert::Args),
     Encode(encode::Args),
     Decode(decode::Args),
@@ -33,7 +39,10 @@ impl Command {
             Command::Reduce(args) => reduce::run(args),
             Command::Check(args) => check::run(args),
             Command::Certify(args) => certify::run(args),
+            Command::Verify(args) => verify::run(args),
+            Command::Table(args) => table::run(args),
             Command::Models(args) => models::run(args),
+            Command::Reductions(args) => reductions::run(args),
             Command::Convert(args) => convert::run(args),
             Command::Encode(args) => encode::run(args),
             Command::Decode(args) => decode::run(args),

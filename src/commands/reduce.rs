@@ -32,6 +32,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
+    io::ensure_not_among(&args.writing.output, std::slice::from_ref(&args.formula))?;
     let (name, formula) = io::read_formula(&args.formula)?;
     let reduced = args.via.reduce(&formula, &name).with_context(|| io::label(&args.formula))?;
     let mut test = reduced.into_test();

@@ -3,6 +3,9 @@
 mod check;
 mod generate;
 mod reduce;
+mod reductions;
+mod table;
+mod verify;
 
 /// What a run of the binary gave.
 struct Run {

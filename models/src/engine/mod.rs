@@ -2,6 +2,7 @@
 
 mod enumerate;
 mod lazy;
+mod polynomial;
 mod uniform;
 
 use std::time::Instant;
@@ -13,8 +14,8 @@ use crate::{Deadline, Engine, Model, Stats, StopReason, Test, Witness};
 pub(crate) type Found = Result<Option<Witness>, StopReason>;
 
 /// The engine that `auto` stands for.
-pub(crate) fn pick(_test: &Test, _model: &Model) -> Engine {
-    Engine::Lazy
+pub(crate) fn pick(_test: &Test, model: &Model) -> Engine {
+    if polynomial::is_linear(model) { Engine::Polynomial } else { Engine::Lazy }
 }
 
 pub(crate) fn run(
@@ -29,7 +30,10 @@ pub(crate) fn run(
         Engine::Enumerate => timed(&mut stats.solving, || enumerate::decide(test, model, deadline)),
         Engine::Lazy => lazy::decide(test, model, deadline, stats),
         Engine::Uniform => uniform::decide(test, model, deadline, stats),
-        _ => Err(StopReason::Unsupported(format!("there is no {engine} engine"))),
+        Engine::Polynomial => {
+            timed(&mut stats.solving, || polynomial::decide(test, model, deadline))
+        }
+        Engine::Auto => run(pick(test, model), test, model, deadline, stats),
     }
 }
 

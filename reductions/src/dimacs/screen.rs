@@ -172,7 +172,8 @@ impl<'a> Screen<'a> {
         }
         if clauses.parse() != Ok(count) {
             let are = if count == 1 { "is" } else { "are" };
-            warnings.push(format!("the header says {clauses} clauses, but there {are} {count}"));
+            let noun = if clauses == "1" { "clause" } else { "clauses" };
+            warnings.push(format!("the header says {clauses} {noun}, but there {are} {count}"));
         }
         Ok((formula, warnings.into_iter().map(|warning| (line, warning)).collect()))
     }

@@ -1,0 +1,38 @@
+//! Checking reductions, and deriving the complexity table from checks that could fail.
+//!
+//! A [`Subject`] turns formulas into tests. A [`Trial`] compares its test of one formula with the
+//! formula, a [`Survey`] sums up many trials and shrinks what failed, and the [`Table`] follows from
+//! a survey of each reduction and a comparison for each polynomial algorithm.
+//!
+//! ```
+//! use xilab_experiments::table::{Fault, Method, Subject, Survey};
+//! use xilab_models::Model;
+//! use xilab_reductions::{Formula, Reduction};
+//!
+//! let xi = Subject::from(Reduction::named("xi").unwrap());
+//! let method = Method::new(vec![Model::named("LOCAL").unwrap().clone()]);
+//! let formulas = [Formula::new([vec![1, 2], vec![-1], vec![-2]])];
+//! let survey = Survey::run(&xi, &formulas, &method, &|| ())?;
+//! let found = &survey.tallies[0].counterexamples[0];
+//! assert_eq!(found.fault, Fault::Unsound);
+//! assert_eq!(found.formula.clause_count(), 2);
+//! # Ok::<(), xilab_experiments::table::Broken>(())
+//! ```
+
+mod algorithms;
+mod cells;
+mod hardness;
+mod program;
+mod result;
+mod shrink;
+mod subject;
+mod suite;
+mod survey;
+mod trial;
+
+pub use cells::{Cell, Class, Restriction, Table};
+pub use result::{Evidence, Outcome, TableResult};
+pub use subject::{NoTest, Subject};
+pub use suite::Suite;
+pub use survey::{Broken, Counterexample, Survey, Tally};
+pub use trial::{Check, Fault, MapCheck, Method, Trial};
