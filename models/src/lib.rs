@@ -12,7 +12,9 @@
 //! ```
 
 mod decide;
+mod draw;
 mod engine;
+mod explain;
 mod format;
 mod model;
 pub mod sat;
@@ -23,7 +25,9 @@ mod trace;
 mod witness;
 
 pub use decide::{Decision, Engine, Options, Stats, Verdict, decide};
+pub use draw::Picture;
 pub use engine::{Encoding, Meaning};
+pub use explain::{Explanation, explain};
 pub use format::{Format, ParseError, Query, Unwritable, parse_xi};
 pub use model::{InvalidModel, Model, Relation, Scope, Views};
 pub use solver_answer::SolverAnswer;

@@ -6,6 +6,7 @@ mod completions;
 mod convert;
 mod decode;
 mod encode;
+mod explain;
 mod generate;
 mod man;
 mod models;
@@ -23,6 +24,7 @@ pub enum Command {
     Certify(certify::Args),
     Verify(verify::Args),
     Table(table::Args),
+    Explain(explain::Args),
     Models(models::Args),
     Reductions(reductions::Args),
     Convert(convert::Args),
@@ -41,6 +43,7 @@ impl Command {
             Command::Certify(args) => certify::run(args),
             Command::Verify(args) => verify::run(args),
             Command::Table(args) => table::run(args),
+            Command::Explain(args) => explain::run(args),
             Command::Models(args) => models::run(args),
             Command::Reductions(args) => reductions::run(args),
             Command::Convert(args) => convert::run(args),

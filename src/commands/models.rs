@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use serde::Serialize;
-use xilab_models::Model;
+use xilab_models::{Model, Picture};
 
 use crate::status::Status;
 use crate::{args, io};
@@ -27,6 +27,8 @@ enum Output {
     #[default]
     Text,
     Json,
+    Svg,
+    Dot,
 }
 
 #[derive(Serialize)]
@@ -71,6 +73,8 @@ pub fn run(args: Args) -> Result<Status> {
                 let table = io::table(&["model", "conditions", "arrows to"], lines.map(row));
                 writeln!(out, "{table}\n\n{LEGEND}")?;
             }
+            Output::Svg => write!(out, "{}", Picture::hierarchy().svg())?,
+            Output::Dot => write!(out, "{}", Picture::hierarchy().dot())?,
             Output::Json => lines.into_iter().try_for_each(|line| io::json_line(out, &line))?,
         }
         Ok(Status::Done)
