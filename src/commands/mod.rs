@@ -2,6 +2,7 @@
 
 mod certify;
 mod check;
+mod compare;
 mod completions;
 mod convert;
 mod decode;
@@ -27,6 +28,7 @@ pub enum Command {
     Explain(explain::Args),
     Models(models::Args),
     Reductions(reductions::Args),
+    Compare(compare::Args),
     Convert(convert::Args),
     Encode(encode::Args),
     Decode(decode::Args),
@@ -46,6 +48,7 @@ impl Command {
             Command::Explain(args) => explain::run(args),
             Command::Models(args) => models::run(args),
             Command::Reductions(args) => reductions::run(args),
+            Command::Compare(args) => compare::run(args),
             Command::Convert(args) => convert::run(args),
             Command::Encode(args) => encode::run(args),
             Command::Decode(args) => decode::run(args),

@@ -58,7 +58,9 @@ pub(super) struct Step {
 
 impl Step {
     pub fn new(from: OpId, to: OpId, why: Why, relation: Option<Relation>, cases: Cases) -> Step {
-        Step { from, to, why, relation, premises: Vec::new(), place: None, cases, cost: 1 }
+        // Where there is a choice, a read that comes too late is the easier reason to follow.
+        let cost = if matches!(why, Why::Earlier(_)) { 2 } else { 1 };
+        Step { from, to, why, relation, premises: Vec::new(), place: None, cases, cost }
     }
 
     pub fn given(mut self, premise: &Rc<Step>, place: Place) -> Step {
