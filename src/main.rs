@@ -4,6 +4,7 @@ mod args;
 mod commands;
 mod in_order;
 mod io;
+mod programs;
 mod status;
 
 use std::process::ExitCode;

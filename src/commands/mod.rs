@@ -8,9 +8,13 @@ mod convert;
 mod decode;
 mod encode;
 mod explain;
+mod explore;
 mod generate;
+mod linearize;
 mod man;
 mod models;
+mod ndseq;
+mod pasts;
 mod reduce;
 mod reductions;
 mod table;
@@ -35,6 +39,10 @@ pub enum Command {
     Completions(completions::Args),
     Man(man::Args),
     Generate(generate::Args),
+    Explore(explore::Args),
+    Pasts(pasts::Args),
+    Linearize(linearize::Args),
+    Ndseq(ndseq::Args),
 }
 
 impl Command {
@@ -55,6 +63,10 @@ impl Command {
             Command::Completions(args) => completions::run(args),
             Command::Man(args) => man::run(args),
             Command::Generate(args) => generate::run(args),
+            Command::Explore(args) => explore::run(args),
+            Command::Pasts(args) => pasts::run(args),
+            Command::Linearize(args) => linearize::run(args),
+            Command::Ndseq(args) => ndseq::run(args),
         }
     }
 }

@@ -1,7 +1,11 @@
 //! Each command, through the binary.
 
 mod check;
+mod explore;
 mod generate;
+mod linearize;
+mod ndseq;
+mod pasts;
 mod reduce;
 mod reductions;
 mod table;

@@ -1,0 +1,173 @@
+//! The state of a whole program under sequential consistency.
+
+use super::{Environment, LocalId, Machine, Status, Step, TaskId};
+use crate::Bound;
+use crate::language::code::{Cell, Op};
+
+const ABSENT: LocalId = LocalId::MAX;
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct State {
+    /// Cells past its end hold 0.
+    pub memory: Vec<i64>,
+    locals: Vec<LocalId>,
+}
+
+/// What a step replaced.
+pub struct Undo {
+    cells: Vec<(Cell, i64)>,
+    locals: Vec<(TaskId, LocalId)>,
+}
+
+/// A position in the list of the steps that a state allows.
+#[derive(Default)]
+pub struct Cursor {
+    task: TaskId,
+    choices: Vec<bool>,
+}
+
+struct Present<'a, F> {
+    state: &'a State,
+    choose: F,
+}
+
+impl<F: FnMut() -> bool> Environment for Present<'_, F> {
+    fn read(&mut self, cell: Cell) -> i64 {
+        self.state.memory.get(cell).copied().unwrap_or(0)
+    }
+
+    fn choose(&mut self) -> bool {
+        (self.choose)()
+    }
+}
+
+/// The start of the choices that follow these in lexicographic order, if any do.
+fn next_choices(mut choices: Vec<bool>) -> Option<Vec<bool>> {
+    choices.truncate(choices.iter().rposition(|&choice| !choice)?);
+    choices.push(true);
+    Some(choices)
+}
+
+fn replace<T: Copy>(values: &mut Vec<T>, index: usize, value: T, absent: T) -> (usize, T) {
+    values.resize(values.len().max(index + 1), absent);
+    (index, std::mem::replace(&mut values[index], value))
+}
+
+impl State {
+    pub fn initial(machine: &mut Machine) -> Result<Self, Bound> {
+        let program = machine.program;
+        let mut locals = Vec::new();
+        for (task, thread) in program.threads.iter().enumerate() {
+            let mut stack = Vec::from_iter(thread.member);
+            stack.resize(thread.slots, 0);
+            locals.push(machine.start(task, thread.entry, stack)?);
+        }
+        Ok(Self { memory: program.memory.clone(), locals })
+    }
+
+    /// One task on this memory.
+    pub fn alone(memory: Vec<i64>, local: LocalId) -> Self {
+        Self { memory, locals: vec![local] }
+    }
+
+    pub fn bytes(&self) -> usize {
+        80 + 8 * self.memory.len() + 4 * self.locals.len()
+    }
+
+    pub fn local(&self, task: TaskId) -> Option<LocalId> {
+        self.locals.get(task).copied().filter(|&id| id != ABSENT)
+    }
+
+    /// The local state of every task that was started.
+    pub fn locals(&self) -> impl Iterator<Item = LocalId> {
+        self.locals.iter().copied().filter(|&id| id != ABSENT)
+    }
+
+    pub fn finished(&self, machine: &Machine) -> bool {
+        self.locals().all(|id| machine.local(id).status == Status::Done)
+    }
+
+    /// The task's next step, if it can take one.
+    pub fn step_choosing(
+        &self,
+        machine: &mut Machine,
+        task: TaskId,
+        choose: impl FnMut() -> bool,
+    ) -> Result<Option<Step>, Bound> {
+        match self.local(task).filter(|&id| machine.local(id).status == Status::Running) {
+            Some(local) => machine.step(local, &mut Present { state: self, choose }),
+            None => Ok(None),
+        }
+    }
+
+    /// The task's next step with these choices, and `false` for any further ones.
+    pub fn step(
+        &self,
+        machine: &mut Machine,
+        task: TaskId,
+        choices: &[bool],
+    ) -> Result<Option<Step>, Bound> {
+        let mut choices = choices.iter();
+        self.step_choosing(machine, task, || choices.next() == Some(&true))
+    }
+
+    pub fn can_step(&self, machine: &mut Machine, task: TaskId) -> Result<bool, Bound> {
+        match self.local(task).filter(|&id| machine.local(id).status == Status::Running) {
+            Some(local) if matches!(machine.next_op(local), Op::Lock(_) | Op::Join) => {
+                Ok(self.step(machine, task, &[])?.is_some())
+            }
+            running => Ok(running.is_some()),
+        }
+    }
+
+    /// The tasks that can take a step.
+    pub fn ready(&self, machine: &mut Machine) -> Result<Vec<TaskId>, Bound> {
+        let mut ready = Vec::new();
+        machine.budget.work(self.locals.len())?;
+        for task in 0..self.locals.len() {
+            if self.can_step(machine, task)? {
+                ready.push(task);
+            }
+        }
+        Ok(ready)
+    }
+
+    /// Goes through every step of every task, one a call.
+    pub fn next_step(
+        &self,
+        machine: &mut Machine,
+        cursor: &mut Cursor,
+    ) -> Result<Option<Step>, Bound> {
+        while cursor.task < self.locals.len() {
+            let step = self.step(machine, cursor.task, &cursor.choices)?;
+            *cursor = match step.as_ref().and_then(|step| next_choices(step.choices())) {
+                Some(choices) => Cursor { task: cursor.task, choices },
+                None => Cursor { task: cursor.task + 1, choices: Vec::new() },
+            };
+            if step.is_some() {
+                return Ok(step);
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn apply(&mut self, machine: &Machine, step: &Step) -> Undo {
+        let write = |(cell, value)| replace(&mut self.memory, cell, value, 0);
+        let advance = |&id| replace(&mut self.locals, machine.local(id).task, id, ABSENT);
+        Undo {
+            cells: step.writes().map(write).collect(),
+            locals: step.locals.iter().map(advance).collect(),
+        }
+    }
+
+    pub fn after(&self, machine: &Machine, step: &Step) -> Self {
+        let mut next = self.clone();
+        next.apply(machine, step);
+        next
+    }
+
+    pub fn undo(&mut self, undo: Undo) {
+        undo.cells.into_iter().for_each(|(cell, value)| self.memory[cell] = value);
+        undo.locals.into_iter().for_each(|(task, id)| self.locals[task] = id);
+    }
+}
