@@ -73,8 +73,9 @@ impl Router {
         Router { boxes, texts, drawn: Vec::new() }
     }
 
-    /// The least bent curve between two boxes that keeps clear of the rest.
-    pub fn route(&mut self, from: usize, to: usize) -> Curve {
+    /// The least bent curve between two boxes that keeps clear of the rest. If an arrow comes
+    /// `back`, each of the two keeps to its own side.
+    pub fn route(&mut self, from: usize, to: usize, back: bool) -> Curve {
         let (start, end) = (self.boxes[from], self.boxes[to]);
         let (a, b) = (start.centre, end.centre);
         let curve = if from == to {
@@ -89,12 +90,10 @@ impl Router {
                 let curve = Curve([a, control(0.2), control(0.8), b]).between(start, end);
                 (self.collisions(curve, [from, to]) + bend.abs() / 20.0, curve)
             };
-            let bends =
-                (1..=9).flat_map(|step| [1.0, -1.0].map(|side| side * 20.0 * f64::from(step)));
-            bends
-                .map(bent)
-                .fold(bent(0.0), |best, next| if next.0 < best.0 { next } else { best })
-                .1
+            let least = if back { 30.0 + 30.0 * (b.1 - a.1).abs() / length } else { 0.0 };
+            let bends = (1..=9).flat_map(|step| [20.0, -20.0].map(|side| side * f64::from(step)));
+            let curves = bends.filter(|&bend| !back || bend > least).map(bent);
+            curves.fold(bent(least), |best, next| if next.0 < best.0 { next } else { best }).1
         };
         self.drawn.extend(curve.samples());
         curve

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::route::{Curve, Point, Rectangle, Router};
-use super::{Panel, Picture, Stroke, shortened, wrapped};
+use super::{Arrow, Panel, Picture, Stroke, shortened, wrapped};
 
 const MARGIN: f64 = 24.0;
 const LINE: f64 = 19.0;
@@ -114,8 +114,13 @@ impl Drawing {
             }
         }
         let mut router = Router::new(boxes.collect(), heads);
+        let back = |arrow: &Arrow| {
+            panel.arrows.iter().any(|other| (other.to, other.from) == (arrow.from, arrow.to))
+        };
         let arrows = panel.arrows.iter().sorted_by_key(|arrow| arrow.stroke);
-        let curves = arrows.map(|arrow| (arrow, router.route(arrow.from, arrow.to))).collect_vec();
+        let curves = arrows
+            .map(|arrow| (arrow, router.route(arrow.from, arrow.to, back(arrow))))
+            .collect_vec();
         for &(drawn, curve) in curves.iter().rev() {
             curve.samples().for_each(|point| drawing.include(point));
             drawing.elements.push(arrow(curve, drawn.stroke));

@@ -126,19 +126,26 @@ fn cases(core: &Core, proof: Option<&Proof>) -> Vec<Panel> {
 }
 
 /// Draws the cycle, and the steps that it rests on where the columns and sources do not show them.
+/// The sources of reads that play no part in it are taken out.
 fn draw_cycle(cycle: &Rc<Step>, panel: &mut Panel) {
     let mut steps = cycle.links().into_iter().map(|step| (step, Stroke::Cycle)).collect_vec();
     for index in 0.. {
         let Some(&(step, _)) = steps.get(index) else { break };
         for link in premise(step).map(|(path, _)| path.links()).unwrap_or_default() {
-            let shown = matches!(link.why, Why::Program(_) | Why::Source);
-            if !shown
-                && !steps.iter().any(|(other, _)| (other.from, other.to) == (link.from, link.to))
-            {
+            if !steps.iter().any(|(other, _)| (other.from, other.to) == (link.from, link.to)) {
                 steps.push((link, Stroke::Premise));
             }
         }
     }
+    let involves = |step: &Step, read: OpId| match step.why {
+        Why::WriteReadWrite(through) | Why::Data(through) if through == read => true,
+        Why::Anti(_) => true,
+        _ => step.from == read || step.to == read,
+    };
+    panel.arrows.retain(|arrow| steps.iter().any(|(step, _)| involves(step, arrow.to as OpId)));
+    steps.retain(|(step, stroke)| {
+        *stroke == Stroke::Cycle || !matches!(step.why, Why::Program(_) | Why::Source)
+    });
     for &(step, stroke) in &steps {
         let (from, to) = (step.from as usize, step.to as usize);
         panel.arrows.retain(|arrow| (arrow.from, arrow.to) != (from, to));

@@ -59,13 +59,15 @@ pub(super) struct Step {
 impl Step {
     pub fn new(from: OpId, to: OpId, why: Why, relation: Option<Relation>, cases: Cases) -> Step {
         // Where there is a choice, a read that comes too late is the easier reason to follow.
-        let cost = if matches!(why, Why::Earlier(_)) { 2 } else { 1 };
+        let cost = if matches!(why, Why::Earlier(_)) { 3 } else { 1 };
         Step { from, to, why, relation, premises: Vec::new(), place: None, cases, cost }
     }
 
     pub fn given(mut self, premise: &Rc<Step>, place: Place) -> Step {
         self.cases |= premise.cases;
-        self.cost = self.cost.saturating_add(premise.cost);
+        // One long cycle is easier to follow than a short one with long notes.
+        let weight = if self.why == Why::Coherence { 1 } else { 2 };
+        self.cost = self.cost.saturating_add(premise.cost.saturating_mul(weight));
         self.premises.push(premise.clone());
         Step { place, ..self }
     }
