@@ -26,6 +26,12 @@ impl SolverAnswer {
         for (line, text) in lines(text).filter(|(_, text)| !text.trim().is_empty()) {
             last = line;
             let mut words = text.split_whitespace().peekable();
+            if words.peek() == Some(&"p") {
+                return Err(ParseError::new(
+                    line,
+                    "this is a formula, not a solver's answer to it",
+                ));
+            }
             let marked = words.next_if(|word| word.eq_ignore_ascii_case("v")).is_some();
             if marked || words.clone().all(|word| word.parse::<i64>().is_ok()) {
                 has_values = true;

@@ -1,9 +1,17 @@
 //! Each command, through the binary.
 
+mod certify;
 mod check;
+mod compare;
+mod convert;
+mod encode;
+mod explain;
 mod explore;
 mod generate;
+mod generate;
 mod linearize;
+mod manual;
+mod models;
 mod ndseq;
 mod pasts;
 mod reduce;
