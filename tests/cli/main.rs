@@ -8,7 +8,6 @@ mod encode;
 mod explain;
 mod explore;
 mod generate;
-mod generate;
 mod linearize;
 mod manual;
 mod models;

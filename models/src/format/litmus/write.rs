@@ -85,7 +85,7 @@ pub(in crate::format) fn write(
             (false, false) => format!("MOV [{x}],${v}"),
         }
     };
-    // herd needs one process at least.
+    // herd needs one process and one row at least.
     let columns: Vec<_> =
         test.processes().chain((test.process_count() == 0).then_some(0..0)).collect();
     // Aligning a table that is too wide to read would only make its file larger.
@@ -97,7 +97,7 @@ pub(in crate::format) fn write(
             .unwrap_or(0)
     };
     let widths: Vec<usize> = columns.iter().map(width).collect();
-    for row in 0..=rows(test) {
+    for row in 0..=rows(test).max(1) {
         for (process, (ids, &width)) in columns.iter().zip(&widths).enumerate() {
             let cell = match row.checked_sub(1) {
                 None => format!("P{process}"),
