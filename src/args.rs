@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use xilab_models::{Engine, Format, Model, Options, Query};
 use xilab_reductions::Reduction;
@@ -35,7 +35,10 @@ pub fn seconds(text: &str) -> Result<Duration, String> {
 pub fn model(name: &str) -> Result<&'static Model> {
     Model::named(name.trim()).ok_or_else(|| {
         let names: Vec<&str> = Model::all().iter().map(Model::name).collect();
-        anyhow!("there is no model `{name}`; the models are {}", names.join(", "))
+        anyhow!(
+            "there is no model `{name}`; the models are {}, and --model-file reads one of your own",
+            names.join(", ")
+        )
     })
 }
 
@@ -91,10 +94,10 @@ pub struct Question {
     /// A file of tests; `-` is standard input
     pub file: PathBuf,
     /// The model, in any case
-    #[arg(long, short, value_name = "M", value_parser = model, required_unless_present = "model_file")]
-    model: Option<&'static Model>,
+    #[arg(long, short, value_name = "M", required_unless_present = "model_file")]
+    model: Option<String>,
     /// A model of your own, as YAML
-    #[arg(long, value_name = "FILE.yaml", conflicts_with = "model")]
+    #[arg(long, value_name = "FILE.yaml")]
     model_file: Option<PathBuf>,
     /// Which test, if the file has several
     #[arg(long, value_name = "NAME")]
@@ -105,9 +108,12 @@ pub struct Question {
 
 impl Question {
     pub fn read(&self) -> Result<(Query, Model)> {
-        let model = match &self.model_file {
-            Some(path) => io::read_model(path)?,
-            None => self.model.context("give --model or --model-file")?.clone(),
+        let (model, model_file) =
+            (Vec::from_iter(self.model.clone()), Vec::from_iter(self.model_file.clone()));
+        let several = model.iter().any(|name| name.contains(','));
+        let chosen = if several { None } else { Models { model, model_file }.chosen()? };
+        let Ok([model]) = <[Model; 1]>::try_from(chosen.unwrap_or_default()) else {
+            bail!("this command takes one model");
         };
         let mut queries = self.reading.named(&self.file, self.test.as_deref())?;
         let (file, count) = (io::label(&self.file), queries.len());

@@ -1,6 +1,7 @@
 //! Files and standard streams, where `-` means the stream.
 
 use std::borrow::Cow;
+use std::char::REPLACEMENT_CHARACTER;
 use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
@@ -64,9 +65,32 @@ pub fn read_queries(path: &Path, from: Option<Format>) -> Result<Vec<Query>> {
     let text = read_text(path)?;
     let named = from.or(Format::of_path(path));
     let queries = named.unwrap_or_default().read(&text, &stem(path)).map_err(|error| {
-        let hint = if named.is_none() { " (read as xi; --from names another format)" } else { "" };
+        let hint = match named {
+            _ if error.cause.contains(REPLACEMENT_CHARACTER) => " (save the file as UTF-8)",
+            Some(_) => "",
+            None if text.contains("p cnf") => " (`xilab reduce` turns a formula into a test)",
+            None => " (read as xi; --from names another format)",
+        };
         at_line(path, error.line, error.cause + hint)
     })?;
+    // In quotes, bytes that are not UTF-8 would all be one letter, and two names would become one.
+    if let Some(start) = text.find(REPLACEMENT_CHARACTER) {
+        let tests = queries.iter().flat_map(|query| query.tests().unwrap_or_default());
+        let mut names = tests.flat_map(|test| {
+            let cells = test.operations().iter().map(|op| (op.variable, op.value));
+            cells
+                .chain(test.finals().iter().copied())
+                .flat_map(|(x, v)| [test.variable_name(x), test.value_name(v)])
+        });
+        if let Some(name) = names.find(|name| name.contains(REPLACEMENT_CHARACTER)) {
+            let line = text[..text.find(name).unwrap_or(start)].matches('\n').count() + 1;
+            return Err(at_line(
+                path,
+                line,
+                format_args!("`{}` is not UTF-8; save the file so", printable(name)),
+            ));
+        }
+    }
     if text.trim().is_empty() {
         warn(format_args!("{} is empty, so it is the test without processes", label(path)));
     }

@@ -28,7 +28,7 @@ fn no_read_can_be_removed_from_a_core() {
         let explanation = explain(&query, model, &Options::default()).unwrap();
         assert_eq!(explanation.is_executable(), executable(test, model));
         assert!(
-            explanation.is_minimal() && !explanation.to_string().contains("needs more"),
+            explanation.is_minimal() && !explanation.to_string().contains("No cycle is shown"),
             "{explanation}"
         );
         for core in explanation.cores() {

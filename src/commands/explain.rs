@@ -1,11 +1,11 @@
 //! `xilab explain`.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
-use xilab_models::{Format, StopReason, explain};
+use xilab_models::{Explanation, Format, StopReason, explain};
 
 use crate::status::Status;
 use crate::{args, io};
@@ -67,24 +67,34 @@ pub fn run(args: Args) -> Result<Status> {
             });
         }
     };
-    match &args.core {
-        Some(_) if explanation.cores().next().is_none() => io::warn("there is no core to save"),
-        Some(path) => io::write_to(path, |out| {
-            let format = Format::of_path(path).unwrap_or_default();
-            explanation.cores().try_for_each(|core| {
-                Ok(write!(out, "{}", format.show(core, "").context("the core")?)?)
-            })
-        })?,
-        None => {}
-    }
+    // Either output may be refused for its format, and the other is still worth having.
+    let saved = match &args.core {
+        Some(path) => save_cores(&explanation, path),
+        None => Ok(()),
+    };
     let by_extension =
         args.output.extension().and_then(|end| Output::from_str(end.to_str()?, true).ok());
-    io::write_to(&args.output, |out| {
+    let written = io::write_to(&args.output, |out| {
         match args.format.or(by_extension).unwrap_or(Output::Text) {
             Output::Text => write!(out, "{explanation}")?,
             Output::Svg => write!(out, "{}", explanation.picture()?.svg())?,
             Output::Dot => write!(out, "{}", explanation.picture()?.dot())?,
         }
         Ok(if explanation.is_minimal() { Status::Done } else { Status::Unknown })
+    });
+    saved.and(written)
+}
+
+fn save_cores(explanation: &Explanation, path: &Path) -> Result<()> {
+    if explanation.cores().next().is_none() {
+        io::warn("there is no core to save");
+        return Ok(());
+    }
+    let format = Format::of_path(path).unwrap_or_default();
+    io::write_to(path, |out| {
+        for core in explanation.cores() {
+            write!(out, "{}", format.show(core, "").context("the core")?)?;
+        }
+        Ok(())
     })
 }

@@ -115,6 +115,19 @@ fn utf_16_is_read_as_powershell_writes_it() {
 }
 
 #[test]
+fn latin_1_is_refused_in_names_and_passes_in_comments() {
+    assert_eq!(xilab(&["check", "-"], b"# caf\xe9\n(w,x,1)").status, 0);
+    for text in [&b"\n(w,\xe9,1)"[..], b"\n(w,\"\xe9\",1).(r,\"\xe8\",1)"] {
+        let run = xilab(&["check", "-"], text);
+        assert!(
+            run.status == 2 && run.err.contains(":2: ") && run.err.contains("UTF-8"),
+            "{}",
+            run.err
+        );
+    }
+}
+
+#[test]
 fn the_example_models_equal_their_built_in_ones() {
     for (file, model) in
         [("examples/models/gpo-gwo.yaml", "Causal"), ("examples/models/gdo.yaml", "CC")]

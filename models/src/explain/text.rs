@@ -178,7 +178,7 @@ pub(super) fn about_core(core: &Core) -> String {
 
 pub(super) fn about_no_proof() -> String {
     format!(
-        "Cycles are spelled out for up to {MAX_OPERATIONS} operations and {MAX_CASES} cases that are found quickly; this core needs more."
+        "No cycle is shown: the search for them stops at {MAX_OPERATIONS} operations, at {MAX_CASES} cases, or when it takes too long."
     )
 }
 

@@ -120,6 +120,8 @@ fn a_refused_test_does_not_take_the_others_with_it() {
         (MP.replace("[y],$1", "[y],$4294967297"), 6, "last bits"),
         (MP.replace("exists", "forall"), 7, "`~exists (~(C))`"),
         (MP.replace("X86", "AArch64"), 1, "it is for AArch64"),
+        ("C MP\n{}\nP0(int *x) { if (*x) {} }\n".to_owned(), 1, "it is for C"),
+        (MP.replace("y=0", "int t[2]={1,2}"), 3, "an array"),
         (free.replace("w[]", "w[release]"), 4, "an annotation"),
         (free, 6, "more than 65536 tests"),
     ] {

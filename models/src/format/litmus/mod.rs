@@ -1,6 +1,7 @@
 //! herd's litmus tests: a program without values for its loads, and a condition that gives them.
 
 mod condition;
+mod instruction;
 mod outcomes;
 mod program;
 mod scanner;
@@ -96,6 +97,9 @@ fn read_test<'a>(scanner: &mut Scanner<'a>, name: &mut &'a str) -> Result<Query,
     let start = *scanner;
     let initial = scanner.until('{').and_then(|_| scanner.until('}'));
     let initial = initial.ok_or_else(|| start.malformed("`{` has no `}`"))?;
+    if let Some(entry) = initial.split(';').into_iter().find(|entry| entry.rest.contains('{')) {
+        return Err(entry.outside("an array"));
+    }
     scanner.eat(&[";"]);
     let rows = rows(scanner)?;
     let mut program = Program::new(dialect, initial, &rows)?;

@@ -1,6 +1,6 @@
 //! The words and symbols of a litmus file.
 
-use super::Fault;
+use super::{Fault, at_header};
 use crate::ParseError;
 use crate::format::{lines, word_length};
 
@@ -12,7 +12,13 @@ pub(super) fn without_comments(text: &str) -> Result<String, ParseError> {
     let mut clean = String::with_capacity(text.len());
     // The marks of the open comment, its depth and its first line.
     let mut open: Option<(&str, &str, usize, usize)> = None;
+    let mut in_c = false;
     for (line, mut rest) in lines(text) {
+        // In a test in C, which is only passed over, `(*x)` opens no comment.
+        let header = Scanner::new(rest, line);
+        if open.is_none() && at_header(header) {
+            in_c = header.at(&["C", "CPP", "OpenCL"]);
+        }
         while let Some(c) = rest.chars().next() {
             let mut length = c.len_utf8();
             match &mut open {
@@ -24,6 +30,7 @@ pub(super) fn without_comments(text: &str) -> Result<String, ParseError> {
                     }
                     open = open.filter(|&(_, _, depth, _)| depth > 0);
                 }
+                None if in_c => clean.push(c),
                 None if rest.starts_with("//") => break,
                 None => {
                     let marks = [("(*", "*)"), ("/*", "*/"), ("<<", ">>")];
