@@ -72,7 +72,7 @@ impl FromStr for Range {
 }
 
 /// How large a test is.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Size {
     /// Its operations.

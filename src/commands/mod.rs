@@ -17,6 +17,8 @@ mod ndseq;
 mod pasts;
 mod reduce;
 mod reductions;
+mod report;
+mod run;
 mod table;
 mod verify;
 
@@ -33,12 +35,16 @@ pub enum Command {
     Models(models::Args),
     Reductions(reductions::Args),
     Compare(compare::Args),
+    Generate(generate::Args),
+    Run(run::Args),
+    Report(report::Args),
+    #[command(hide = true)]
+    Job(run::JobArgs),
     Convert(convert::Args),
     Encode(encode::Args),
     Decode(decode::Args),
     Completions(completions::Args),
     Man(man::Args),
-    Generate(generate::Args),
     Explore(explore::Args),
     Pasts(pasts::Args),
     Linearize(linearize::Args),
@@ -67,6 +73,9 @@ impl Command {
             Command::Pasts(args) => pasts::run(args),
             Command::Linearize(args) => linearize::run(args),
             Command::Ndseq(args) => ndseq::run(args),
+            Command::Run(args) => run::run(args),
+            Command::Report(args) => report::run(args),
+            Command::Job(args) => run::job(args),
         }
     }
 }

@@ -8,6 +8,7 @@ mod encode;
 mod explain;
 mod explore;
 mod generate;
+mod lab;
 mod linearize;
 mod manual;
 mod models;
@@ -15,6 +16,9 @@ mod ndseq;
 mod pasts;
 mod reduce;
 mod reductions;
+mod report;
+mod resume;
+mod run;
 mod table;
 mod verify;
 

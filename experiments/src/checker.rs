@@ -1,0 +1,59 @@
+//! Outside checkers: a command, and the patterns of its two answers.
+
+use std::path::{Path, PathBuf};
+
+use regex_lite::{Regex, RegexBuilder};
+use serde::{Deserialize, Serialize};
+use xilab_models::Format;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Checker {
+    /// The program and its arguments. No shell reads them.
+    pub command: Vec<String>,
+    /// Of the test's file.
+    pub format: String,
+    pub executable: String,
+    pub not_executable: String,
+    /// The user's word for it. A new one makes the checker's jobs new.
+    pub version: Option<String>,
+}
+
+/// `^` and `$` match at each line.
+pub(crate) fn pattern(text: &str) -> Result<Regex, regex_lite::Error> {
+    RegexBuilder::new(text).multi_line(true).crlf(true).build()
+}
+
+impl Checker {
+    /// The program: on the `PATH`, or relative to the grid's folder if its name has a slash.
+    pub fn program(&self, folder: &Path) -> Option<PathBuf> {
+        which::which_in(self.command.first()?, std::env::var_os("PATH"), folder).ok()
+    }
+
+    /// The test's file in `folder`, with the extension of the checker's format.
+    pub fn test_file(&self, folder: &Path) -> PathBuf {
+        let format: Format = self.format.parse().unwrap_or_default();
+        folder.join("test").with_extension(format.extension())
+    }
+
+    pub fn arguments(&self, test: &Path, model: &str) -> Vec<String> {
+        let test = test.to_string_lossy();
+        // In one pass, so that braces in what is put in stay as they are.
+        let filled = |argument: &String| {
+            let parts = argument.split("{test}").map(|part| part.replace("{model}", model));
+            itertools::join(parts, &test)
+        };
+        self.command.iter().skip(1).map(filled).collect()
+    }
+
+    /// Whether the output says "executable". Exactly one of the patterns must match.
+    pub fn answer(&self, outputs: [&str; 2]) -> Result<bool, &'static str> {
+        let matches = |text: &str| {
+            pattern(text).is_ok_and(|pattern| outputs.iter().any(|output| pattern.is_match(output)))
+        };
+        match (matches(&self.executable), matches(&self.not_executable)) {
+            (true, true) => Err("both patterns match the output"),
+            (false, false) => Err("neither pattern matches the output"),
+            (executable, _) => Ok(executable),
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! The process that builds a job's test and decides it. It reports step by step, so that a job
+//! that is killed still has its formula's hash and its size.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use nix::time::{ClockId, clock_gettime};
+use serde::{Deserialize, Serialize};
+use xilab_models::{Deadline, Format, Model, Options, Stats, StopReason, Test, Verdict, decide};
+use xilab_reductions::Size;
+
+use crate::error::{Error, Result, cannot};
+use crate::input::FormulaFacts;
+use crate::job::Job;
+use crate::record::Outcome;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Task {
+    pub job: Job,
+    /// The grid's folder.
+    pub folder: PathBuf,
+    pub goal: Goal,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Goal {
+    /// CaDiCaL on the formula.
+    Solve,
+    /// The job's engine on its test, with the text of the model's file if it has one.
+    Decide { model_file: Option<String> },
+    /// The test as a file for an outside checker, in the format of its extension.
+    Write(PathBuf),
+}
+
+/// A line of the worker's output.
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Reply {
+    /// The formula's file is no longer what the run began with.
+    Gone(String),
+    Formula(FormulaFacts),
+    Size(Size),
+    Engine(String, Stats),
+    /// Satisfiable or executable, and the CPU seconds that it took.
+    Answer(bool, f64),
+    NoAnswer(Outcome, String),
+}
+
+pub(super) fn serve(Task { job, folder, goal }: Task) -> Result<()> {
+    #[cfg(target_os = "linux")]
+    let _ = nix::sys::prctl::set_pdeathsig(nix::sys::signal::Signal::SIGKILL);
+
+    let formula = match job.formula(&folder) {
+        Ok(formula) => formula,
+        Err(reason) => return say(Reply::Gone(reason)),
+    };
+    if let Some(formula) = &formula {
+        say(Reply::Formula(FormulaFacts::of(formula)))?;
+        if let Goal::Solve = goal {
+            let (solution, seconds) = cpu_timed(|| formula.solve(Deadline::default()));
+            let solution = solution.map_err(|stop| Error(stop.to_string()))?;
+            return say(Reply::Answer(solution.is_some(), seconds));
+        }
+    }
+    let test = match job.test(formula.as_ref()) {
+        Ok(test) => test,
+        Err(reason) => return say(Reply::NoAnswer(Outcome::Refused, reason)),
+    };
+    drop(formula);
+    say(Reply::Size(Size::of(&test)))?;
+    match goal {
+        Goal::Solve => Ok(()),
+        Goal::Decide { model_file } => run_engine(&job, &test, model_file.as_deref()),
+        Goal::Write(path) => match Format::of_path(&path).unwrap_or_default().show(&test, "") {
+            Ok(text) => fs::write(&path, text.to_string()).map_err(cannot("write", &path)),
+            Err(reason) => say(Reply::NoAnswer(Outcome::Refused, reason.to_string())),
+        },
+    }
+}
+
+fn run_engine(job: &Job, test: &Test, model_file: Option<&str>) -> Result<()> {
+    let model = match model_file {
+        Some(text) => Model::from_yaml(text, &job.model).ok(),
+        None => Model::named(&job.model).cloned(),
+    };
+    let model = model.ok_or_else(|| Error(format!("there is no model `{}`", job.model)))?;
+    let options = Options::default().engine(job.engine.parse().map_err(Error)?);
+    let (decision, seconds) = cpu_timed(|| decide(test, &model, &options));
+    say(Reply::Engine(decision.engine.to_string(), decision.stats))?;
+    say(match decision.verdict {
+        Verdict::Executable(_) => Reply::Answer(true, seconds),
+        Verdict::NotExecutable => Reply::Answer(false, seconds),
+        Verdict::Unknown(stop @ StopReason::Fault(_)) => {
+            Reply::NoAnswer(Outcome::Fault, stop.to_string())
+        }
+        Verdict::Unknown(stop) => Reply::NoAnswer(Outcome::Refused, stop.to_string()),
+    })
+}
+
+fn say(reply: Reply) -> Result<()> {
+    let line = serde_json::to_string(&reply).expect("plain data");
+    writeln!(io::stdout(), "{line}").map_err(|error| Error(error.to_string()))
+}
+
+fn cpu_timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
+    let now = || clock_gettime(ClockId::CLOCK_PROCESS_CPUTIME_ID).map(Duration::from);
+    let start = now().unwrap_or_default();
+    let result = work();
+    (result, now().unwrap_or_default().saturating_sub(start).as_secs_f64())
+}

@@ -1,0 +1,201 @@
+//! The reductions, models and engines that a grid names.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use itertools::Itertools;
+use xilab_models::{Engine, Format, Model};
+use xilab_reductions::Reduction;
+
+use super::form::{CheckerForm, List};
+use super::suggest::suggestion;
+use super::yaml::Document;
+use crate::checker::{self, Checker};
+use crate::error::Result;
+
+/// What a job does to its input.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Choice {
+    pub reduction: Option<&'static Reduction>,
+    /// Indices into [`Choices`].
+    pub model: usize,
+    pub engine: usize,
+}
+
+/// All that a grid can choose from: what is built in, and then its own.
+#[derive(Debug)]
+pub(super) struct Choices {
+    /// With the text of its file.
+    pub models: Vec<(Model, Option<String>)>,
+    pub engines: Vec<(String, Option<Checker>)>,
+}
+
+/// A list of names and its place.
+pub(super) type Named<'a> = Option<(String, &'a List<String>)>;
+
+/// A `models` list, in which `range` is `None`.
+type ModelList = Vec<Option<usize>>;
+
+/// Turns names into [`Choices`].
+pub(super) struct Chooser<'a> {
+    document: &'a Document<'a>,
+    folder: &'a Path,
+    pub choices: Choices,
+    /// The models of each checker that names some.
+    takes: HashMap<usize, Vec<usize>>,
+}
+
+/// Each item's meanings, each once; `None` if there is no list.
+fn resolve<T: PartialEq>(
+    document: &Document,
+    named: Named,
+    mut meanings: impl FnMut(&str) -> Result<Vec<T>, String>,
+) -> Result<Option<Vec<T>>> {
+    let Some((place, list)) = named else { return Ok(None) };
+    let mut all = Vec::new();
+    for (index, name) in document.items(&place, list)?.iter().enumerate() {
+        let at_item = |cause| document.error(&format!("{place}[{index}]"), cause);
+        for meaning in meanings(name.trim()).map_err(at_item)? {
+            if !all.contains(&meaning) {
+                all.push(meaning);
+            }
+        }
+    }
+    Ok(Some(all))
+}
+
+impl<'a> Chooser<'a> {
+    pub fn new(document: &'a Document<'a>, folder: &'a Path) -> Chooser<'a> {
+        let choices = Choices {
+            models: Model::all().iter().map(|model| (model.clone(), None)).collect(),
+            engines: Engine::ALL.iter().map(|engine| (engine.to_string(), None)).collect(),
+        };
+        Chooser { document, folder, choices, takes: HashMap::new() }
+    }
+
+    pub fn reductions(&self, named: Named) -> Result<Vec<&'static Reduction>> {
+        let all = || Reduction::all().iter();
+        let chosen = resolve(self.document, named, |name| match Reduction::named(name) {
+            Some(reduction) => Ok(vec![reduction]),
+            None if name.eq_ignore_ascii_case("all") => Ok(all().collect()),
+            None => Err(suggestion("reduction", name, all().map(Reduction::name).chain(["all"]))),
+        });
+        Ok(chosen?.unwrap_or_else(|| all().collect()))
+    }
+
+    pub fn models(&mut self, named: Named) -> Result<ModelList> {
+        let chosen = resolve(self.document, named, |name| match name.to_lowercase().as_str() {
+            "range" => Ok(vec![None]),
+            "all" => Ok((0..Model::all().len()).map(Some).collect()),
+            file if file.ends_with(".yaml") || file.ends_with(".yml") => {
+                Ok(vec![Some(self.model_from_file(name)?)])
+            }
+            _ => Model::named(name).map(|model| vec![Some(index_of(model))]).ok_or_else(|| {
+                let names = Model::all().iter().map(Model::name).chain(["all", "range"]);
+                suggestion("model", name, names) + ", or a model's .yaml file"
+            }),
+        });
+        Ok(chosen?.unwrap_or(vec![None]))
+    }
+
+    fn model_from_file(&mut self, file: &str) -> Result<usize, String> {
+        let path = self.folder.join(file);
+        let text = super::read_small(&path).map_err(|error| error.0)?;
+        let model =
+            Model::from_yaml(&text, &path.file_stem().unwrap_or_default().to_string_lossy())
+                .map_err(|error| format!("{file}:{}: {}", error.line, error.cause))?;
+        let models = &mut self.choices.models;
+        match models.iter().position(|(known, _)| known.name().eq_ignore_ascii_case(model.name())) {
+            Some(index) if models[index].0 == model => Ok(index),
+            Some(_) => Err(format!("another model is called `{model}` too; change one's `name`")),
+            None => {
+                models.push((model, Some(text)));
+                Ok(models.len() - 1)
+            }
+        }
+    }
+
+    /// Without a list: `auto` and every checker.
+    pub fn engines(&self, named: Named) -> Result<Vec<usize>> {
+        let names = || self.choices.engines.iter().map(|(name, _)| name.as_str());
+        let chosen = resolve(self.document, named, |name| {
+            let index = names().position(|known| known.eq_ignore_ascii_case(name));
+            index.map(|index| vec![index]).ok_or_else(|| suggestion("engine", name, names()))
+        });
+        let auto = Engine::ALL.iter().positions(|&engine| engine == Engine::Auto);
+        Ok(chosen?.unwrap_or_else(|| auto.chain(Engine::ALL.len()..names().len()).collect()))
+    }
+
+    pub fn add_checker(&mut self, place: &str, form: &CheckerForm) -> Result<()> {
+        let document = self.document;
+        let refuse = |key, cause: String| Err(document.error(&format!("{place}.{key}"), cause));
+        let name = form.name.trim();
+        if self.choices.engines.iter().any(|(known, _)| known.eq_ignore_ascii_case(name)) {
+            return refuse("name", format!("`{name}` is taken; give the checker another name"));
+        }
+        let format = form.format.as_deref().unwrap_or("xi");
+        let Ok(format) = format.parse::<Format>() else {
+            let formats = Format::ALL.iter().map(|format| format.name());
+            return refuse("format", suggestion("format", format, formats));
+        };
+        for (key, text) in
+            [("executable", &form.executable), ("not_executable", &form.not_executable)]
+        {
+            match checker::pattern(text) {
+                Ok(pattern) if pattern.is_match("") => {
+                    return refuse(key, "this pattern matches empty output too".to_owned());
+                }
+                Ok(_) => {}
+                Err(error) => return refuse(key, format!("not a regular expression: {error}")),
+            }
+        }
+        if !form.command.iter().skip(1).any(|argument| argument.contains("{test}")) {
+            let example = r#"[axe, check, "{model}", "{test}"]"#;
+            return refuse(
+                "command",
+                format!("no argument has `{{test}}`; write it as in {example}"),
+            );
+        }
+        let checker = Checker {
+            command: form.command.clone(),
+            format: format.name().to_owned(),
+            executable: form.executable.clone(),
+            not_executable: form.not_executable.clone(),
+            version: form.version.clone(),
+        };
+        if checker.program(self.folder).is_none() {
+            let program = &checker.command[0];
+            let advice = "put it on the PATH, or give its path from the grid's folder with a slash";
+            return refuse("command[0]", format!("there is no executable `{program}`; {advice}"));
+        }
+        if let Some(list) = &form.models {
+            let models = self.models(Some((format!("{place}.models"), list)))?;
+            let Some(models) = models.into_iter().collect() else {
+                return refuse("models", "a checker has no `range`; name its models".to_owned());
+            };
+            self.takes.insert(self.choices.engines.len(), models);
+        }
+        self.choices.engines.push((name.to_owned(), Some(checker)));
+        Ok(())
+    }
+
+    /// Every model with every engine that takes it.
+    pub fn combine(
+        &self,
+        reduction: Option<&'static Reduction>,
+        range: &[&Model],
+        models: &ModelList,
+        engines: &[usize],
+    ) -> Vec<Choice> {
+        let range = || range.iter().map(|model| index_of(model)).collect();
+        let models = models.iter().flat_map(|model| model.map_or_else(range, |index| vec![index]));
+        itertools::iproduct!(models.unique(), engines.iter().copied())
+            .filter(|(model, engine)| self.takes.get(engine).is_none_or(|own| own.contains(model)))
+            .map(|(model, engine)| Choice { reduction, model, engine })
+            .collect()
+    }
+}
+
+fn index_of(built_in: &Model) -> usize {
+    Model::all().iter().take_while(|model| *model != built_in).count()
+}

@@ -1,0 +1,150 @@
+//! What a job starts from: a formula of a family, a formula in a file, or a random trace.
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use xilab_models::RandomTrace;
+use xilab_reductions::{Family, Formula};
+
+/// One choice of an entry's parameters. With a seed it fixes a formula or a trace.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "family", rename_all = "lowercase")]
+pub(crate) enum Input {
+    Random {
+        width: usize,
+        variables: usize,
+        ratio: f64,
+    },
+    Planted {
+        width: usize,
+        variables: usize,
+        ratio: f64,
+    },
+    Pigeonhole {
+        holes: usize,
+    },
+    Parity {
+        variables: usize,
+        satisfiable: bool,
+    },
+    File {
+        /// Relative to the grid's folder, so that the two can move together.
+        file: String,
+        #[serde(flatten)]
+        formula: FormulaFacts,
+    },
+    Trace {
+        machine: String,
+        operations: usize,
+        processes: usize,
+        variables: usize,
+        values: Option<usize>,
+        violation: bool,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct FormulaFacts {
+    /// Of the formula as plain DIMACS: comments, spacing and compression change nothing.
+    pub sha256: String,
+    pub variables: usize,
+    pub clauses: usize,
+}
+
+impl FormulaFacts {
+    pub fn of(formula: &Formula) -> FormulaFacts {
+        FormulaFacts {
+            sha256: format!("{:x}", Sha256::digest(formula.to_string())),
+            variables: formula.variable_count() as usize,
+            clauses: formula.clause_count(),
+        }
+    }
+}
+
+impl Input {
+    pub fn family(&self) -> Option<Family> {
+        Some(match *self {
+            Input::Random { width, variables, ratio } => {
+                Family::Random { width, variables, clauses: Family::clauses_at(ratio, variables) }
+            }
+            Input::Planted { width, variables, ratio } => {
+                Family::Planted { width, variables, clauses: Family::clauses_at(ratio, variables) }
+            }
+            Input::Pigeonhole { holes } => Family::Pigeonhole { holes },
+            Input::Parity { variables, satisfiable } => Family::Parity { variables, satisfiable },
+            Input::File { .. } | Input::Trace { .. } => return None,
+        })
+    }
+
+    pub fn trace(&self) -> Option<RandomTrace> {
+        let Input::Trace { ref machine, operations, processes, variables, values, violation } =
+            *self
+        else {
+            return None;
+        };
+        let trace = RandomTrace::new(machine.parse().ok()?, operations);
+        Some(trace.processes(processes).variables(variables).values(values).violation(violation))
+    }
+
+    /// The words that reports group by. Files of one folder and size count as samples of one input.
+    pub fn labels(&self) -> Labels {
+        let variables = |count| format!("{count} variables");
+        let (kind, variant, size) = match self {
+            Input::Random { width, variables: count, ratio } => {
+                (format!("random {width}-CNF"), format!("ratio {ratio}"), variables(count))
+            }
+            Input::Planted { width, variables: count, ratio } => {
+                (format!("planted {width}-CNF"), format!("ratio {ratio}"), variables(count))
+            }
+            Input::Pigeonhole { holes } => {
+                ("pigeonhole".into(), String::new(), format!("{holes} holes"))
+            }
+            Input::Parity { variables: count, satisfiable } => {
+                let variant = if *satisfiable { "satisfiable" } else { "unsatisfiable" };
+                ("parity".into(), variant.into(), variables(count))
+            }
+            Input::File { file, formula } => (
+                "files".into(),
+                file.rsplit_once('/').map_or("", |(folder, _)| folder).into(),
+                format!("{}, {} clauses", variables(&formula.variables), formula.clauses),
+            ),
+            Input::Trace {
+                machine,
+                operations,
+                processes,
+                variables: count,
+                values,
+                violation,
+            } => {
+                let values = values.map_or("unique".into(), |values| values.to_string());
+                let kind = format!("{machine} traces{}", if *violation { ", faulty" } else { "" });
+                let variant =
+                    format!("{processes} processes, {}, {values} values", variables(count));
+                (kind, variant, format!("{operations} operations"))
+            }
+        };
+        Labels { kind, variant, size }
+    }
+
+    /// The clauses per variable that were asked for.
+    pub fn ratio(&self) -> Option<f64> {
+        match *self {
+            Input::Random { ratio, .. } | Input::Planted { ratio, .. } => Some(ratio),
+            _ => None,
+        }
+    }
+}
+
+/// Inputs that differ only in `size` lie on one curve.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Labels {
+    pub kind: String,
+    pub variant: String,
+    pub size: String,
+}
+
+impl std::fmt::Display for Labels {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let parts = [&self.kind, &self.variant, &self.size];
+        f.write_str(&itertools::join(parts.iter().filter(|part| !part.is_empty()), ", "))
+    }
+}

@@ -1,0 +1,90 @@
+//! The CSV: a row for each job.
+
+use std::io::{self, Write};
+
+use serde_json::{Value, json};
+
+use crate::record::Record;
+
+/// Each column, and where its value is in the record's JSON, with three more keys for what a record
+/// only implies.
+const COLUMNS: &[(&str, &str)] = &[
+    ("id", "/id"),
+    ("input", "/label"),
+    ("family", "/job/input/family"),
+    ("file", "/job/input/file"),
+    ("width", "/job/input/width"),
+    ("variables", "/job/input/variables"),
+    ("ratio", "/job/input/ratio"),
+    ("holes", "/job/input/holes"),
+    ("machine", "/job/input/machine"),
+    ("values", "/job/input/values"),
+    ("violation", "/job/input/violation"),
+    ("sample", "/job/sample"),
+    ("seed", "/job/seed"),
+    ("formula_sha256", "/formula/sha256"),
+    ("formula_variables", "/formula/variables"),
+    ("formula_clauses", "/formula/clauses"),
+    ("reduction", "/job/reduction"),
+    ("model", "/job/model"),
+    ("engine", "/job/engine"),
+    ("engine_used", "/engine_used"),
+    ("operations", "/size/operations"),
+    ("processes", "/size/processes"),
+    ("length", "/size/length"),
+    ("test_variables", "/size/variables"),
+    ("outcome", "/outcome"),
+    ("verdict", "/verdict"),
+    ("reason", "/reason"),
+    ("expected", "/expected"),
+    ("claimed", "/claimed"),
+    ("mismatch", "/mismatch"),
+    ("rounds", "/stats/rounds"),
+    ("solver_clauses", "/stats/clauses"),
+    ("decide_seconds", "/decide_seconds"),
+    ("cadical_seconds", "/cadical/seconds"),
+    ("time_over_cadical", "/time_over_cadical"),
+    ("cpu_seconds", "/cpu_seconds"),
+    ("wall_seconds", "/wall_seconds"),
+    ("probing_seconds", "/stats/probing"),
+    ("solving_seconds", "/stats/solving"),
+    ("refining_seconds", "/stats/refining"),
+    ("certifying_seconds", "/stats/certifying"),
+    ("peak_mib", "/peak_mib"),
+    ("timeout", "/limits/timeout"),
+    ("memory", "/limits/memory"),
+    ("host", "/machine/name"),
+    ("xilab", "/versions/xilab"),
+];
+
+pub(super) fn write_csv(records: &[Record], out: &mut dyn Write) -> io::Result<()> {
+    // csv's own conversion would hide a closed pipe.
+    let plain = |error: csv::Error| match error.into_kind() {
+        csv::ErrorKind::Io(error) => error,
+        other => io::Error::other(format!("{other:?}")),
+    };
+    let mut writer = csv::Writer::from_writer(out);
+    writer.write_record(COLUMNS.iter().map(|column| column.0)).map_err(plain)?;
+    for record in records {
+        let mut json = json!(record);
+        json["label"] = json!(record.job.input.labels().to_string());
+        json["mismatch"] = json!(record.is_mismatch());
+        json["time_over_cadical"] = json!(record.ratio());
+        writer
+            .write_record(COLUMNS.iter().map(|column| field(json.pointer(column.1))))
+            .map_err(plain)?;
+    }
+    writer.flush()
+}
+
+fn field(value: Option<&Value>) -> String {
+    match value {
+        None | Some(Value::Null) => String::new(),
+        // A spreadsheet would run it as a formula.
+        Some(Value::String(text)) if text.starts_with(['=', '+', '-', '@', '\t', '\r']) => {
+            format!("'{text}")
+        }
+        Some(Value::String(text)) => text.clone(),
+        Some(other) => other.to_string(),
+    }
+}

@@ -1,0 +1,178 @@
+//! One job, from its plan to its record.
+
+use std::path::PathBuf;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
+use std::time::{Duration, SystemTime};
+
+use signal_hook::consts::{SIGHUP, SIGINT, SIGKILL, SIGTERM};
+
+use super::attempt::Attempt;
+use crate::checker::Checker;
+use crate::child::{Ending, Goal, Lifeline, Measured, Order, Program, Task};
+use crate::error::{Error, Result, cannot};
+use crate::grid::{Grid, Planned};
+use crate::host::{Host, Versions};
+use crate::input::Input;
+use crate::job::Job;
+use crate::record::{Baseline, Record, VERSION};
+
+/// A scheduler or a shutdown signals all processes at about the same time. After a job dies that
+/// way, the run waits so long for its own signal before it blames the job.
+const GRACE: Duration = Duration::from_secs(1);
+
+/// Why a job has no record.
+#[derive(Clone)]
+pub(super) enum Lapse {
+    /// The run is ending.
+    Stopped,
+    /// Its formula's file changed. The first such job of a formula has a warning.
+    Skipped(Option<String>),
+    /// No job can run.
+    Failed(Error),
+}
+
+/// What the jobs of one formula share.
+#[derive(Default)]
+struct Shared {
+    taken: AtomicBool,
+    baseline: OnceLock<Result<Baseline, Lapse>>,
+    warned: AtomicBool,
+}
+
+pub(super) struct Executor<'a> {
+    grid: &'a Grid,
+    lifeline: Lifeline,
+    /// By instance.
+    shared: Vec<Shared>,
+    versions: Versions,
+    host: Host,
+}
+
+impl<'a> Executor<'a> {
+    pub fn new(grid: &'a Grid, parallel: usize) -> Result<Executor<'a>> {
+        Ok(Executor {
+            grid,
+            lifeline: Lifeline::new().map_err(cannot_start)?,
+            shared: grid.instances.iter().map(|_| Shared::default()).collect(),
+            versions: Versions::here(),
+            host: Host::here(parallel),
+        })
+    }
+
+    /// Ends the running jobs, and refuses new ones.
+    pub fn stop(&self) {
+        self.lifeline.cut();
+    }
+
+    pub fn execute(&self, planned: Planned) -> Result<Record, Lapse> {
+        let shared = &self.shared[planned.instance];
+        self.record(planned, shared).map_err(|lapse| match lapse {
+            Lapse::Skipped(_) if shared.warned.swap(true, Ordering::Relaxed) => {
+                Lapse::Skipped(None)
+            }
+            lapse => lapse,
+        })
+    }
+
+    fn record(&self, planned: Planned, shared: &Shared) -> Result<Record, Lapse> {
+        let job = self.grid.job(planned);
+        // A formula's first job solves it at once. The others need that only at their end.
+        let baseline = || shared.baseline.get_or_init(|| self.solve(&job)).clone();
+        if job.reduction.is_some() && !shared.taken.swap(true, Ordering::Relaxed) {
+            baseline()?;
+        }
+        let attempt = match &job.checker {
+            Some(checker) => self.check_outside(&job, checker)?,
+            None => {
+                let model_file = self.grid.model_file(planned).map(str::to_owned);
+                self.work(&job, Goal::Decide { model_file }, None)?
+            }
+        };
+        let (cadical, expected) = match job.input {
+            Input::Trace { violation, .. } => (None, Some(!violation)),
+            _ => baseline().map(|baseline| (Some(baseline), baseline.satisfiable))?,
+        };
+        let outcome = attempt.outcome();
+        let (engine_used, stats) = attempt.engine.unzip();
+        let since_1970 = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+        Ok(Record {
+            version: VERSION,
+            id: planned.id,
+            limits: self.grid.limits,
+            formula: attempt.formula,
+            size: attempt.size,
+            outcome,
+            verdict: attempt.answer.map(|answer| answer.0).into(),
+            reason: attempt.failure.map(|failure| failure.1),
+            expected: expected.into(),
+            claimed: job.is_claimed(),
+            cpu_seconds: attempt.measured.cpu_seconds,
+            wall_seconds: attempt.measured.wall_seconds,
+            decide_seconds: attempt.answer.map(|answer| answer.1),
+            peak_mib: attempt.measured.peak_mib,
+            engine_used,
+            stats,
+            cadical,
+            versions: self.versions.clone(),
+            machine: self.host.clone(),
+            finished: since_1970.as_millis() as f64 / 1e3,
+            job,
+        })
+    }
+
+    fn solve(&self, job: &Job) -> Result<Baseline, Lapse> {
+        let attempt = self.work(job, Goal::Solve, None)?;
+        let (satisfiable, seconds) = attempt.answer.unzip();
+        Ok(Baseline { outcome: attempt.outcome(), satisfiable, seconds })
+    }
+
+    /// One child writes the test, and the checker is measured alone in another.
+    fn check_outside(&self, job: &Job, checker: &Checker) -> Result<Attempt, Lapse> {
+        let scratch = tempfile::TempDir::with_prefix("xilab-")
+            .map_err(|error| Lapse::Failed(cannot("write to", &std::env::temp_dir())(error)))?;
+        let scratch = scratch.path();
+        let path = checker.test_file(scratch);
+        let written = self.work(job, Goal::Write(path.clone()), Some(scratch.to_owned()))?;
+        if written.failure.is_some() {
+            return Ok(written);
+        }
+        let folder = self.grid.folder();
+        let program = Program::Outside {
+            program: checker.program(folder).unwrap_or_else(|| checker.command[0].clone().into()),
+            arguments: checker.arguments(&path, &job.model),
+            folder: folder.to_owned(),
+        };
+        Ok(Attempt::of_checker(self.measure(program, Some(scratch.to_owned()))?, checker, written))
+    }
+
+    fn work(&self, job: &Job, goal: Goal, scratch: Option<PathBuf>) -> Result<Attempt, Lapse> {
+        let task = Task { job: job.clone(), folder: self.grid.folder().to_owned(), goal };
+        let attempt = Attempt::of_worker(self.measure(Program::Worker(Box::new(task)), scratch)?);
+        match attempt.gone {
+            Some(reason) => Err(Lapse::Skipped(Some(format!("{reason}; its jobs are left out")))),
+            None => Ok(attempt),
+        }
+    }
+
+    fn measure(&self, program: Program, scratch: Option<PathBuf>) -> Result<Measured, Lapse> {
+        let going = || if self.lifeline.is_cut() { Err(Lapse::Stopped) } else { Ok(()) };
+        going()?;
+        let order = Order { program, limits: self.grid.limits, scratch };
+        let measured = self.lifeline.measure(order).map_err(|e| Lapse::Failed(cannot_start(e)))?;
+        if let Ending::Lost(_) | Ending::Signal(SIGHUP | SIGINT | SIGKILL | SIGTERM) =
+            measured.ending
+        {
+            for _ in 0..20 {
+                going()?;
+                thread::sleep(GRACE / 20);
+            }
+        }
+        Ok(measured)
+    }
+}
+
+fn cannot_start(error: std::io::Error) -> Error {
+    Error(format!("cannot start a job: {error}"))
+}
