@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use xilab_programs::{
-    Drawing, Exploration, Method, Schedule, Verdict, draw, explore, explore_into_tests, replay,
+    Drawing, Exploration, Method, Schedule, draw, explore, explore_into_tests, replay,
 };
 
 use crate::io;
@@ -48,6 +48,7 @@ Examples:
   xilab explore examples/four-threads.par --by lfs --draw events.svg
   xilab explore examples/peterson.par --tests - | xilab check - --model SC
 
+A spin loop has runs of every length; write `while (c) {}` as `assume(!c);`.
 Exit status: 0 no run fails, 1 some run fails, 2 bad usage or input, 3 a bound was hit.";
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -116,9 +117,5 @@ fn show(out: &mut dyn Write, input: &Input, found: &Exploration) -> Result<()> {
         _ => "no run fails or deadlocks",
     };
     let fails = count(found.failures.len(), "failure");
-    // Many events on few local states are what a spin loop makes.
-    if found.verdict == Verdict::Unknown && found.events > 100 * found.local_states {
-        writeln!(out, "if a thread spins in `while (c) {{}}`, write `assume(!c);` instead")?;
-    }
     programs::show_verdict(out, found.verdict, found.reason, holds, &fails)
 }

@@ -2,6 +2,8 @@
 
 use std::cell::Cell;
 
+use itertools::Itertools;
+
 use super::code::{Binary, Unary};
 use super::source::Mistake;
 use super::syntax::*;
@@ -15,19 +17,19 @@ const KEYWORDS: &str = "assert assume atomic break const continue deterministic 
 pub fn parse(text: &str) -> Result<Vec<Item<'_>>, Mistake> {
     let refusal = Cell::new(None);
     par::file(text, &refusal).map_err(|error| {
-        refusal.take().unwrap_or_else(|| {
-            let mut expected: Vec<_> = error.expected.tokens().collect();
-            if expected.len() > 1 {
-                expected.retain(|&token| token != "EOF");
-            }
-            let expected = expected.join(" or ").replace('"', "`");
-            let at = error.location.offset;
-            if expected.contains("`;`") {
-                // The missing semicolon belongs to the line before the token that gave it away.
-                return Mistake::new(text[..at].trim_end().len(), format!("expected {expected}"));
-            }
-            Mistake::new(at, format!("expected {expected}"))
-        })
+        let expected = error.expected.tokens().filter(|&token| token != "EOF").join(" or ");
+        let (before, after) = text.split_at(error.location.offset);
+        let word = after.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or("");
+        let found = match after.chars().next() {
+            None => "the end of the file".to_owned(),
+            Some(sign) if word.is_empty() => format!("`{}`", sign.escape_debug()),
+            Some(_) => format!("`{word:.40}`"),
+        };
+        // What is missing belongs to the line before the token that gave it away.
+        let missing = after.is_empty() || expected == "\";\"";
+        let at = if missing { before.trim_end().len() } else { before.len() };
+        let message = format!("expected {}, found {found}", expected.replace('"', "`"));
+        refusal.take().unwrap_or(Mistake::new(at, message))
     })
 }
 
@@ -58,7 +60,7 @@ fn join<'s>(
 // more than their first token, so backtracking costs no more than a constant factor.
 peg::parser! {
     grammar par(refusal: &Cell<Option<Mistake>>) for str {
-        pub rule file() -> Vec<Item<'input>> = _ items:item(0)* ![_] { items }
+        pub rule file() -> Vec<Item<'input>> = _ items:(i:item(0) sign(";")* { i })* ![_] { items }
 
         rule item(d: usize) -> Item<'input>
             = word("const") v:declarations(d) { Item::Constants(v) }
@@ -134,7 +136,8 @@ peg::parser! {
         rule assignment(d: usize) -> (Option<Binary>, Expression<'input>)
             = sign("++") { (Some(Binary::Add), Expression::Number(1)) }
             / sign("--") { (Some(Binary::Subtract), Expression::Number(1)) }
-            / o:(additive() / multiplicative())? "=" _ e:expression(d) { (o, e) }
+            / o:(additive() / multiplicative())? !sign("==") sign("=") e:expression(d) { (o, e) }
+            / expected!("`=` after this name (`local` declares a variable)")
 
         rule condition(d: usize) -> Expression<'input> = "(" _ e:expression(d) ")" _ { e }
 
@@ -203,7 +206,7 @@ peg::parser! {
             }
         }
 
-        rule in_() = word("in") / expected!("`in`")
+        rule in_() = word("in") / expected!("`in`, as in `(i in 0..3)`")
         rule letter() = [c if c.is_alphanumeric() || c == '_']
         rule literal(text: &'static str) = #{|input, at| peg::ParseLiteral::parse_string_literal(input, at, text)}
         // These two stay out of error messages, which would otherwise list every operator.

@@ -121,14 +121,19 @@ fn what_never_ends_hits_a_bound() {
 fn errors_point_at_their_cause() {
     let table = [
         ("", "1:1: the program has no `thread`"),
-        ("shared x\nthread T {}", "1:9: expected `;`"),
-        ("thread T { local a = ; }", "1:22: expected an expression"),
+        ("shared x\nthread T {}", "1:9: expected `;`, found `thread`"),
+        ("thread T { local a = ; }", "1:22: expected an expression, found `;`"),
         (
             "thread T { local a = 99999999999999999999; }",
             "1:22: this number does not fit in 64 bits",
         ),
         ("thread T {} /* open", "1:13: this comment is never closed"),
-        ("thread T { { } }", "1:12: expected `}` or a statement"),
+        ("thread T { { } }", "1:12: expected `}` or a statement, found `{`"),
+        ("thread T {\n\n", "1:11: expected `}` or a statement, found the end of the file"),
+        (
+            "thread T { int a; }",
+            "1:16: expected `=` after this name (`local` declares a variable), found `a`",
+        ),
         ("shared é; thread T { é[0] = 1; }", "1:22: `é` is not an array"),
         ("shared x; thread T { local x; }", "1:28: `x` is already declared"),
         ("thread T { if (1) { local a; } a = 1; }", "1:32: `a` is not declared"),

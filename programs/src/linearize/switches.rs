@@ -69,13 +69,13 @@ pub fn table(program: &Program, budget: &Budget) -> Vec<SwitchBounds> {
         let figure = |find: fn(&mut Machine) -> Result<usize, Bound>| {
             find(&mut Machine::new(&program, &budget.another(4), Mode::Object)).ok()
         };
-        // Without an end to the threads' traces, the other two would only run into their bounds.
         let cycle_count = figure(cycle_count);
         SwitchBounds {
             threads: program.threads.iter().map(|thread| thread.name.clone()).collect(),
             cycle_count,
+            // It has about as many runs to make, and would only reach its bound more slowly.
             por: cycle_count.and_then(|_| figure(por)),
-            maximum: cycle_count.and_then(|_| figure(maximum)),
+            maximum: figure(maximum),
         }
     };
     groups.into_iter().map(row).collect_vec().into_iter().rev().collect()
