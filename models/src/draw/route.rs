@@ -131,7 +131,7 @@ impl Router {
             let lines = self
                 .drawn
                 .iter()
-                .filter(|point| place.contains(**point, 4.0) && !own.contains(point));
+                .filter(|point| place.contains(**point, 12.0) && !own.contains(point));
             20 * self.boxes.iter().chain(&self.texts).filter(overlaps).count() + lines.count()
         };
         let best = places.into_iter().min_by_key(crowding).unwrap_or(places[0]);
