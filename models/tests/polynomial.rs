@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use xilab_models::{Engine, Kind, Model, Options, StopReason, Test, TestBuilder, Value, Verdict};
-use xilab_models::{decide, parse_xi};
+use xilab_models::{Machine, RandomTrace, decide, parse_xi};
 
 fn verdict(test: &Test, model: &str, engine: Engine) -> Verdict {
     decide(test, Model::named(model).unwrap(), &Options::default().engine(engine)).verdict
@@ -73,6 +73,18 @@ fn it_gives_the_stored_verdicts() {
             }
         }
     }
+}
+
+#[test]
+fn long_traces_of_few_processes_are_searched() {
+    let traces = RandomTrace::new(Machine::Sc, 20_000).processes(4).variables(2);
+    let test = traces.generate(1).unwrap();
+    for model in ["CC", "LOCAL"] {
+        assert_eq!(verdict(&test, model, Engine::Polynomial).is_executable(), Some(true));
+    }
+    let overwritten = format!("{test}\n(w,x0,old).(w,x0,new).(r,x0,old)");
+    let test = &parse_xi(&overwritten, "t").unwrap()[0];
+    assert_eq!(verdict(test, "CC", Engine::Polynomial).is_executable(), Some(false));
 }
 
 #[test]

@@ -73,6 +73,11 @@ impl Reduction {
         self.claims.iter().any(|claim| claim.range.strong().implies(model))
     }
 
+    /// Whether it claims soundness under this model, and so has a backward map for it.
+    pub fn is_sound_under(&self, model: &Model) -> bool {
+        self.claims.iter().any(|claim| model.implies(claim.range.weak()))
+    }
+
     /// The exact size of this formula's test, without building it.
     pub fn size(&self, formula: &Formula) -> Size {
         (self.construction.size)(&self.rewritten(formula))

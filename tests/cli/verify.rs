@@ -69,6 +69,12 @@ fn a_false_claim_is_shrunk_to_a_minimal_formula() {
 }
 
 #[test]
+fn a_wider_claim_is_not_refuted_by_a_map_that_was_never_meant_for_it() {
+    let formula = "p cnf 4 4\n-4 0\n4 1 2 3 0\n-1 0\n-2 0\n";
+    assert_eq!(verify("- --via observers --claim SC<=LOCAL", formula).status, 0);
+}
+
+#[test]
 fn without_files_it_observes_the_range_on_the_suite() {
     let run = verify("--via xi", "");
     assert_eq!(run.status, 0);

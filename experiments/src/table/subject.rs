@@ -1,12 +1,17 @@
 //! Whatever turns formulas into tests: a built-in reduction, a program or a function.
 
+use std::collections::HashMap;
 use std::ffi::OsString;
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use xilab_models::Test;
 use xilab_reductions::{Claim, Formula, Reduced, Reduction};
 
 use super::program;
+
+/// A program's test is kept for reuse up to this many operations and clauses.
+const MAX_REMEMBERED: usize = 1000;
 
 /// Why a subject gave no test.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -78,8 +83,18 @@ impl Subject {
     pub fn program(program: OsString, arguments: Vec<OsString>, limit: Duration) -> Subject {
         let words: Vec<_> =
             [&program].into_iter().chain(&arguments).map(|w| w.to_string_lossy()).collect();
+        // Shrinking asks for the same few small formulas under each model.
+        let known = Mutex::new(HashMap::<Formula, Test>::new());
         Subject::function(words.join(" "), &[], move |formula| {
-            program::run(&program, &arguments, limit, formula)
+            let known = || known.lock().unwrap_or_else(PoisonError::into_inner);
+            if let Some(test) = known().get(formula) {
+                return Ok(test.clone());
+            }
+            let test = program::run(&program, &arguments, limit, formula)?;
+            if test.operations().len() + formula.clause_count() <= MAX_REMEMBERED {
+                known().insert(formula.clone(), test.clone());
+            }
+            Ok(test)
         })
     }
 

@@ -23,7 +23,8 @@ impl Suite {
     /// random formulas of 3 to 5 variables, half of them unsatisfiable.
     pub fn standard() -> Suite {
         let formulas = [over_two_variables(4), edge_cases(), random(1, 60, 3..=5)].concat();
-        Suite { formulas, uniform_below: 40, random_tests: 400 }
+        // 42 takes in the test of `x ∧ ¬x` under every reduction.
+        Suite { formulas, uniform_below: 42, random_tests: 400 }
     }
 
     /// Every formula of different clauses over two variables, the edge cases, and 1,200 random

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 use xilab_models::{Deadline, Engine, Model, Options, StopReason, Test, Verdict, decide};
-use xilab_reductions::{Assignment, Formula, Reduced, Size};
+use xilab_reductions::{Assignment, Formula, Range, Reduced, Size};
 
 use super::subject::Made;
 use super::{NoTest, Subject};
@@ -51,7 +51,7 @@ pub enum Fault {
 impl Fault {
     /// Whether it contradicts the claim of this range, when it is seen under `model`. Completeness
     /// is claimed for every model that Strong implies, and soundness for every one that implies Weak.
-    pub fn contradicts(self, range: xilab_reductions::Range, model: &Model) -> bool {
+    pub fn contradicts(self, range: Range, model: &Model) -> bool {
         match self {
             Fault::Incomplete | Fault::ForwardMap => range.strong().implies(model),
             Fault::Unsound | Fault::BackwardMap => model.implies(range.weak()),
@@ -103,9 +103,9 @@ pub struct Check {
     pub elapsed: Duration,
     /// Whether the test is executable, or why that stayed unknown.
     pub executable: Result<bool, StopReason>,
-    /// The forward map on CaDiCaL's assignment, where there is one of both.
+    /// The forward map on CaDiCaL's assignment, if there is one and the map is for this model.
     pub forward: Option<MapCheck>,
-    /// The backward map on the engine's witness, where there is one of both.
+    /// The backward map on the engine's witness, if there is one and the map is for this model.
     pub backward: Option<MapCheck>,
     /// What the backward map gave, if it satisfies the formula.
     pub assignment: Option<Assignment>,
@@ -162,10 +162,9 @@ impl Pair<'_> {
         let engine = if repeated { Engine::Uniform } else { self.method.engine };
         let options = Options::default().engine(engine).timeout(self.method.timeout);
         let decision = decide(self.test, model, &options);
+        let maps = self.maps.filter(|maps| maps.reduction().is_sound_under(model));
         let (executable, assignment) = match decision.verdict {
-            Verdict::Executable(witness) => {
-                (Ok(true), self.maps.map(|maps| maps.assignment(&witness)))
-            }
+            Verdict::Executable(witness) => (Ok(true), maps.map(|maps| maps.assignment(&witness))),
             Verdict::NotExecutable => (Ok(false), None),
             Verdict::Unknown(reason) => (Err(reason), None),
         };

@@ -107,7 +107,7 @@ fn text(out: &mut dyn Write, job: &Job, survey: &Survey, suite: bool) -> Result<
             "observed range: none; it takes verdicts on satisfiable and unsatisfiable formulas"
         )?,
         true => writeln!(out, "observed range: none")?,
-        false => writeln!(out, "observed range: {}", observed.join(" and "))?,
+        false => writeln!(out, "observed range: {}", observed.join(", "))?,
     }
     let most = |measure: fn(&Size) -> usize| survey.sizes.iter().map(measure).max().unwrap_or(0);
     let (processes, length, variables) =

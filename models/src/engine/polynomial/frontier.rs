@@ -12,8 +12,11 @@ use crate::{Deadline, OpId, StopReason, Test, Value};
 /// The largest `k`.
 pub(super) const MAX_PROCESSES: usize = 8;
 
-/// About 1 GB.
-const MAX_STATES: usize = 14_000_000;
+/// Up to this many possible states, each has a bit: at most 128 MB.
+const MAX_DENSE: usize = 1 << 30;
+
+/// Beyond that, this many visited states are kept: about 1 GB.
+const MAX_SPARSE: usize = 14_000_000;
 
 /// The index of the value 0 among those of the view.
 const INITIAL: usize = 0;
@@ -73,7 +76,7 @@ impl Frontier {
             return Ok(false);
         }
         let total: usize = self.threads.iter().map(Vec::len).sum();
-        let mut seen = FxHashSet::default();
+        let mut seen = Seen::new(&self.threads);
         // The writes not yet tried: how long the order was, and whose turn it is.
         let mut untried: Vec<(usize, usize)> = Vec::new();
         let mut value = INITIAL;
@@ -89,17 +92,13 @@ impl Frontier {
             if self.turns.len() == total && last.is_none_or(|last| last == value) {
                 return Ok(true);
             }
-            if !self.is_lost(value) && seen.insert(self.positions) {
+            if !self.is_lost(value) && seen.insert(self.positions)? {
                 let writes = (0..self.threads.len())
                     .filter_map(|thread| Some((thread, self.next(thread).filter(|s| s.is_write)?)));
                 // A write that nothing reads any more does no harm just before another write.
                 let unread = writes.clone().find(|(_, step)| self.left[step.value][0] == 0);
                 let tried = writes.filter(|(thread, _)| unread.is_none_or(|(t, _)| t == *thread));
                 untried.extend(tried.rev().map(|(thread, _)| (self.turns.len(), thread)));
-            }
-            if seen.len() > MAX_STATES {
-                let limit = format!("the frontier search keeps at most {MAX_STATES} states");
-                return Err(StopReason::TooLarge(limit));
             }
             let Some((length, thread)) = untried.pop() else { break };
             self.go_back_to(length);
@@ -130,6 +129,40 @@ impl Frontier {
             self.positions[thread] -= 1;
             let step = self.threads[thread][self.positions[thread] as usize];
             self.left[step.value][usize::from(step.is_write)] += 1;
+        }
+    }
+}
+
+/// The states that were visited.
+enum Seen {
+    Dense { sizes: Vec<usize>, bits: Vec<u64> },
+    Sparse(FxHashSet<[u32; MAX_PROCESSES]>),
+}
+
+impl Seen {
+    fn new(threads: &[Vec<Step>]) -> Seen {
+        let sizes: Vec<usize> = threads.iter().map(|steps| steps.len() + 1).collect();
+        match sizes.iter().fold(1, |states: usize, &size| states.saturating_mul(size)) {
+            states @ ..=MAX_DENSE => Seen::Dense { sizes, bits: vec![0; states.div_ceil(64)] },
+            _ => Seen::Sparse(FxHashSet::default()),
+        }
+    }
+
+    /// Whether the state is new.
+    fn insert(&mut self, positions: [u32; MAX_PROCESSES]) -> Result<bool, StopReason> {
+        match self {
+            Seen::Dense { sizes, bits } => {
+                let state = sizes
+                    .iter()
+                    .zip(positions)
+                    .fold(0, |state, (size, at)| state * size + at as usize);
+                let (word, bit) = (&mut bits[state / 64], 1 << (state % 64));
+                Ok(std::mem::replace(word, *word | bit) & bit == 0)
+            }
+            Seen::Sparse(states) if states.len() < MAX_SPARSE => Ok(states.insert(positions)),
+            Seen::Sparse(_) => Err(StopReason::TooLarge(format!(
+                "the frontier search keeps at most {MAX_SPARSE} states"
+            ))),
         }
     }
 }
