@@ -15,10 +15,17 @@ impl Test {
         let variables = permutation(&mut rng, self.variable_count());
         let values = permutation(&mut rng, self.value_count() - 1);
         // Renaming on first use leaves no trace of the old order in the new indices.
-        let rename = |builder: &mut TestBuilder, variable: Variable, value: Value| {
-            let value = value.index().checked_sub(1).map_or(0, |index| values[index] + 1);
-            let variable = format!("x{}", variables[variable.index()]);
-            (builder.variable(&variable), builder.value(&value.to_string()))
+        let mut new_variables = vec![None; self.variable_count()];
+        let mut new_values = vec![None; self.value_count()];
+        new_values[0] = Some(Value::INITIAL);
+        let mut rename = |builder: &mut TestBuilder, variable: Variable, value: Value| {
+            let (x, v) = (variable.index(), value.index());
+            (
+                *new_variables[x]
+                    .get_or_insert_with(|| builder.variable(&format!("x{}", variables[x]))),
+                *new_values[v]
+                    .get_or_insert_with(|| builder.value(&(values[v - 1] + 1).to_string())),
+            )
         };
         let mut builder = TestBuilder::new(self.name());
         let mut places = vec![0; self.operations().len()];
