@@ -11,7 +11,7 @@ pub struct Configuration {
     contains: Vec<bool>,
     points: Vec<Option<PointId>>,
     cells: Vec<CellState>,
-    /// The events looked at since `take_work`.
+    /// The events and links looked at since `take_work`.
     work: usize,
 }
 
@@ -139,7 +139,7 @@ impl Configuration {
         let mut pending = Vec::new();
         let mut current = Some(event).filter(|&event| !self.contains(event));
         while let Some(event) = current {
-            self.work += 1;
+            self.work += 1 + structure.events[event].links.len();
             let mut causes = structure.events[event].causes.iter();
             if let Some(&missing) = causes.rfind(|&&cause| !self.contains(cause)) {
                 pending.push(event);
