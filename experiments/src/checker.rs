@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use regex_lite::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
-use xilab_models::Format;
+use xilab_models::{Format, Test, Unwritable};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Checker {
@@ -29,10 +29,18 @@ impl Checker {
         which::which_in(self.command.first()?, std::env::var_os("PATH"), folder).ok()
     }
 
-    /// The test's file in `folder`, with the extension of the checker's format.
+    fn format(&self) -> Format {
+        self.format.parse().expect("the grid's reader took the name from a format")
+    }
+
+    /// The test's file in `folder`.
     pub fn test_file(&self, folder: &Path) -> PathBuf {
-        let format: Format = self.format.parse().unwrap_or_default();
-        folder.join("test").with_extension(format.extension())
+        folder.join("test").with_extension(self.format().extension())
+    }
+
+    /// What goes into that file.
+    pub fn text(&self, test: &Test) -> Result<String, Unwritable> {
+        Ok(self.format().show(test, "")?.to_string())
     }
 
     pub fn arguments(&self, test: &Path, model: &str) -> Vec<String> {

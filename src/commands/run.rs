@@ -20,7 +20,7 @@ use crate::status::Status;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The grid; docs/experiments.md describes its keys
+    /// The grid, or `-` for standard input; docs/experiments.md describes its keys
     #[arg(value_name = "GRID.yaml")]
     grid: PathBuf,
     /// The folder of the results

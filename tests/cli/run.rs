@@ -137,6 +137,14 @@ checkers:
 }
 
 #[test]
+fn a_checker_gets_its_own_dialect_where_formats_share_an_extension() {
+    let x86 =
+        checker("x86", "case $1 in *.litmus) head -n 1 \"$1\" | grep -q ^X86 && echo yes; esac");
+    let x86 = x86.replace("{name", "{format: litmus-x86, name");
+    Lab::new(&format!("traces: {{machine: SC, operations: 4}}\ncheckers:\n{x86}")).run(0);
+}
+
+#[test]
 fn bad_grids_are_refused_with_the_place_and_a_suggestion() {
     let good = "formulas:\n  - family: random\n    variables: [5, 6]\n";
     let checker = |keys| format!("checkers:\n  - {{name: c, executable: a, {keys}}}");
@@ -160,6 +168,10 @@ fn bad_grids_are_refused_with_the_place_and_a_suggestion() {
         ("  - files: ['*.cfn']", "4:13", "matches no file"),
         ("  - files: tmp", "4:12", "did you mean `tmp/*.cnf`?"),
         ("    samples: 1000000000000", "4:14", "at most 1000000"),
+        ("timeout: 10s", "4:10", "without quotes or a unit"),
+        ("models: SC, CC", "4:9", "the list [SC, CC]?"),
+        ("  - files: *.cnf", "4:13", "in quotes"),
+        ("\tseed: 1", "4:1", "indent with spaces"),
         ("timeout: 0", "4:10", "in seconds"),
         ("memory: 4", "4:9", "in MiB"),
         ("traces: {machine: TOS, operations: 5}", "4:19", "did you mean `TSO`?"),
@@ -181,6 +193,12 @@ fn bad_grids_are_refused_with_the_place_and_a_suggestion() {
         );
         assert!(!lab.path("out").exists());
     }
+}
+
+#[test]
+fn a_grid_on_standard_input_has_its_paths_from_the_working_directory() {
+    let grid = "formulas: {files: examples/talk.cnf}\nreductions: xi\nmodels: SC";
+    assert!(crate::xilab(&["run", "-", "--dry-run"], grid).out.contains("examples/talk.cnf, seed"));
 }
 
 #[test]

@@ -8,9 +8,10 @@ use std::time::Duration;
 
 use nix::time::{ClockId, clock_gettime};
 use serde::{Deserialize, Serialize};
-use xilab_models::{Deadline, Format, Model, Options, Stats, StopReason, Test, Verdict, decide};
+use xilab_models::{Deadline, Model, Options, Stats, StopReason, Test, Verdict, decide};
 use xilab_reductions::Size;
 
+use crate::checker::Checker;
 use crate::error::{Error, Result, cannot};
 use crate::input::FormulaFacts;
 use crate::job::Job;
@@ -30,8 +31,8 @@ pub(crate) enum Goal {
     Solve,
     /// The job's engine on its test, with the text of the model's file if it has one.
     Decide { model_file: Option<String> },
-    /// The test as a file for an outside checker, in the format of its extension.
-    Write(PathBuf),
+    /// The test as a file for an outside checker.
+    Write(Checker, PathBuf),
 }
 
 /// A line of the worker's output.
@@ -72,8 +73,8 @@ pub(super) fn serve(Task { job, folder, goal }: Task) -> Result<()> {
     match goal {
         Goal::Solve => Ok(()),
         Goal::Decide { model_file } => run_engine(&job, &test, model_file.as_deref()),
-        Goal::Write(path) => match Format::of_path(&path).unwrap_or_default().show(&test, "") {
-            Ok(text) => fs::write(&path, text.to_string()).map_err(cannot("write", &path)),
+        Goal::Write(checker, path) => match checker.text(&test) {
+            Ok(text) => fs::write(&path, text).map_err(cannot("write", &path)),
             Err(reason) => say(Reply::NoAnswer(Outcome::Refused, reason.to_string())),
         },
     }

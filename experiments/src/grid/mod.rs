@@ -31,7 +31,7 @@ const MIN_MEMORY: u64 = 16;
 /// describes it. [`Run`](crate::Run) carries it out.
 #[derive(Debug)]
 pub struct Grid {
-    /// Absolute.
+    /// Absolute. For a stream it is `-` in the working directory.
     pub(crate) path: PathBuf,
     pub(crate) name: String,
     pub(crate) limits: Limits,
@@ -67,12 +67,16 @@ impl Grid {
     pub const MAX_JOBS: usize = 1_000_000;
 
     /// Reads a grid and all files that it names. What can be refused before a job starts is
-    /// refused here, with its place.
+    /// refused here, with its place. `-` is standard input, and its paths start from the working
+    /// directory.
     pub fn load(path: &Path) -> Result<Grid, Error> {
-        let text = read_small(path)?;
+        let source = if path == Path::new("-") { Path::new("/dev/stdin") } else { path };
+        let text = read_small(source)?;
         let document = Document { path, text: &text };
         let form: GridForm = document.parse()?;
-        let absolute = std::fs::canonicalize(path).map_err(cannot("read", path))?;
+        let is_file = source == path && path.is_file();
+        let absolute = if is_file { path.canonicalize() } else { std::path::absolute("-") };
+        let absolute = absolute.map_err(cannot("read", path))?;
         if absolute.to_str().is_none() {
             return Err(cannot("use", path)("its path is not UTF-8"));
         }

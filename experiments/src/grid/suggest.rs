@@ -12,6 +12,10 @@ pub(super) fn suggestion<'a>(
     let distance = |name: &str| strsim::osa_distance(&wrong.to_lowercase(), &name.to_lowercase());
     let nearest = known.iter().min_by_key(|name| distance(name));
     let guess = nearest.filter(|name| distance(name) <= name.len().div_ceil(3));
-    let guess = guess.map_or(".".to_owned(), |name| format!("; did you mean `{name}`?"));
+    let guess = match guess {
+        _ if wrong.contains(',') => format!("; did you mean the list [{wrong}]?"),
+        Some(name) => format!("; did you mean `{name}`?"),
+        None => ".".to_owned(),
+    };
     format!("there is no {kind} `{wrong}`{guess} The choices are {}", known.join(", "))
 }

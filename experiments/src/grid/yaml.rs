@@ -14,6 +14,21 @@ use crate::error::{Error, Result};
 /// The most values and bytes of text in a document with its aliases spelled out.
 const MAX_EXPANDED: usize = 1_000_000;
 
+/// The reader's words for the usual slips, and ours.
+const PLAIN_WORDS: &[(&str, &str)] = &[
+    ("expected usize", "expected a whole number such as 20, or a list such as [20, 50]"),
+    ("expected u64", "expected a whole number, without quotes or a unit"),
+    ("expected f64", "expected a number such as 4.5, without quotes or a unit"),
+    ("expected a sequence", "expected a list of words in brackets"),
+    ("map, expected a string", "map, expected text; put braces in quotes, as in \"{test}\""),
+    ("while scanning an alias", "in an alias; put a pattern that starts with * in quotes"),
+    ("while scanning for the next token", "such as a tab, ` or @; indent with spaces"),
+    (
+        "not allowed in this context",
+        "not allowed here; check the indentation and the space after :",
+    ),
+];
+
 /// A YAML file. A place in it is written as `formulas[0].variables[2]`.
 pub(super) struct Document<'a> {
     pub path: &'a Path,
@@ -34,7 +49,8 @@ impl Document<'_> {
                 let key = names.next().unwrap_or_default();
                 cause = format!("{place}{}", suggestion("key", key, names));
             }
-            self.at(error.location(), cause)
+            let plain = PLAIN_WORDS.iter().fold(cause, |cause, (from, to)| cause.replace(from, to));
+            self.at(error.location(), plain)
         })
     }
 

@@ -77,7 +77,9 @@ pub(super) fn cactus(records: &[Record]) -> Vec<Panel> {
 }
 
 fn by_kind(curves: impl Iterator<Item = NamedCurve>) -> Vec<Panel> {
-    let drawn = curves.filter(|(_, curve)| !curve.points.is_empty());
+    let drawn = curves.filter(|(_, curve)| {
+        !curve.stopped.is_empty() || curve.points.iter().any(|point| point.1.is_some())
+    });
     groups(drawn, |(name, _)| name[0].clone()).into_iter().flat_map(|kind| panels(kind.1)).collect()
 }
 

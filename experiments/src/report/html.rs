@@ -18,6 +18,7 @@ const MAX_PANELS: usize = 100;
 
 const SECONDS: &str = "CPU seconds to decide";
 const SIZE: &str = "operations in the test";
+const RATIO: &str = "clauses per variable";
 const MEDIANS: &str = "A point is the median over an input's samples. A cross in the top band marks \
     an input where some job ran out of time or memory; if half of them did, there is no point.";
 
@@ -40,12 +41,12 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let points = points.iter().collect_vec();
     let with_baseline =
         points.iter().copied().filter(|p| p.summary.with_baseline > 0).collect_vec();
-    let axes = |x, y, logarithmic_x| Axes { x, y, logarithmic_x };
+    let axes = |x, y, logarithmic_x| Axes { x, y, logarithmic_x, counts: x != RATIO };
     let sections = [
         (
             "Time against clause ratio",
             MEDIANS,
-            axes("clauses per variable", SECONDS, false),
+            axes(RATIO, SECONDS, false),
             curves::by_ratio(&points),
         ),
         (
@@ -64,7 +65,7 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         (
             "Ratio to CaDiCaL",
             "The time to decide the test over CaDiCaL's time on the formula that it came from, as a \
-             median with crosses as above. At 1 the reduction costs nothing.",
+             median with crosses as above. Formulas that CaDiCaL did not solve are left out.",
             axes(SIZE, "time over CaDiCaL's", true),
             curves::by_size(&with_baseline, |point| point.summary.median_ratio),
         ),

@@ -34,6 +34,8 @@ pub(super) struct Axes {
     pub x: &'static str,
     pub y: &'static str,
     pub logarithmic_x: bool,
+    /// Whether x is a whole number.
+    pub counts: bool,
 }
 
 fn extent(values: impl Iterator<Item = f64>) -> (f64, f64) {
@@ -81,15 +83,17 @@ where
         .margin(12)
         .x_label_area_size(40)
         .y_label_area_size(66)
-        .build_cartesian_2d(x, (y.start..top * 1.001).log_scale())?;
+        .build_cartesian_2d(x, (y.start * 0.999..top * 1.001).log_scale())?;
     chart
         .configure_mesh()
         .max_light_lines(0)
         .bold_line_style(BLACK.mix(0.1))
         .label_style(("sans-serif", 15))
         .x_labels(8)
-        .y_labels((y.end / y.start).log10().round() as usize + 1)
-        .x_label_formatter(&|&x| tick(x))
+        .y_labels((y.end / y.start).log10().round() as usize + 2)
+        .x_label_formatter(&|&x| {
+            if axes.counts && x.fract() != 0.0 { String::new() } else { tick(x) }
+        })
         .y_label_formatter(&|&value| if value > y.end * 1.01 { String::new() } else { tick(value) })
         .x_desc(axes.x)
         .y_desc(axes.y)

@@ -134,7 +134,8 @@ impl<'a> Executor<'a> {
             .map_err(|error| Lapse::Failed(cannot("write to", &std::env::temp_dir())(error)))?;
         let scratch = scratch.path();
         let path = checker.test_file(scratch);
-        let written = self.work(job, Goal::Write(path.clone()), Some(scratch.to_owned()))?;
+        let written =
+            self.work(job, Goal::Write(checker.clone(), path.clone()), Some(scratch.to_owned()))?;
         if written.failure.is_some() {
             return Ok(written);
         }

@@ -3,8 +3,6 @@
 use std::fs;
 use std::path::{self, Path, PathBuf};
 
-use xilab_models::Format;
-
 use crate::error::{Result, cannot};
 use crate::folder::write_whole;
 use crate::grid::{Grid, Planned};
@@ -34,8 +32,7 @@ pub(super) fn save(grid: &Grid, planned: Planned, record: &Record, out: &Path) -
     let mut commands = shell_line(["xilab", "check", "test.xi", flag, model, "--engine", engine]);
     if let Some(checker) = &job.checker {
         let path = path::absolute(checker.test_file(&folder)).map_err(cannot("fill", &folder))?;
-        let text = Format::of_path(&path).unwrap_or_default().show(&test, "");
-        write_whole(&path, text.map_err(cannot("write", &path))?.to_string().as_bytes())?;
+        write_whole(&path, checker.text(&test).map_err(cannot("write", &path))?.as_bytes())?;
         let arguments = checker.arguments(&path, &job.model);
         let words = checker.command.iter().take(1).chain(&arguments).map(String::as_str);
         let enter = shell_line(["cd", &grid.folder().to_string_lossy()]);

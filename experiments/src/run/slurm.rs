@@ -36,6 +36,11 @@ impl<'a> Run<'a> {
         options: &[String],
         mut tell: impl FnMut(Event),
     ) -> Result<Option<JobArray<'a>>, Error> {
+        if !self.grid.path.is_file() {
+            return Err(Error(
+                "Slurm's tasks read the grid again, so it must be a file".to_owned(),
+            ));
+        }
         let shards = shards.clamp(1, Shard::MAX_COUNT);
         let run = self.clone().shard(None);
         let (_, missing) = run.survey(&mut tell)?;
