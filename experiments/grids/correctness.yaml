@@ -1,7 +1,8 @@
 # Every reduction under every model. Inside a reduction's range each verdict must be CaDiCaL's on
 # the formula; outside it, the report shows where the construction stops working.
 name: correctness
-timeout: 10
+timeout: 5
+wall_timeout: 120
 formulas:
   - family: random
     variables: 6

@@ -1,6 +1,7 @@
 # Time against size for each model in the ranges of two reductions.
 name: scaling by model
-timeout: 10
+timeout: 5
+wall_timeout: 120
 formulas:
   - family: random
     variables: [10, 20, 40, 80]
