@@ -27,7 +27,7 @@ COLOURS = [*mpl.color_sequences["tab10"], "#393b79", "#637939", "#7b4173", "#e7b
 @functools.cache
 def binary() -> Path:
     if "XILAB" in os.environ:
-        return Path(os.environ["XILAB"]).resolve()
+        return ROOT / os.environ["XILAB"]
     build = ["cargo", "build", "--release", "--quiet", "--message-format=json"]
     built = subprocess.run(build, cwd=ROOT, check=True, capture_output=True).stdout.splitlines()
     return next(Path(path) for line in built if (path := json.loads(line).get("executable")))
