@@ -2,7 +2,7 @@
 
 #let grids = facts.grids
 #let evidence = facts.table.results.map(result => result.evidence)
-#let plot(grid, caption) = figure(placement: auto, image(grid + ".svg", width: 100%), caption: caption)
+#let plot(grid, caption) = figure(image(grid + ".svg", width: 100%), caption: caption)
 
 = Experiments
 
@@ -23,8 +23,8 @@ formulas. Of #count(grids.correctness.claimed) verdicts inside a range,
 #grids.scaling-reductions.timeout seconds. A point is a median in which jobs that hit a limit rank
 last, so there is no point where half of them did. A cross at the top marks an input where any did.
 
-*Scaling.* @by-reduction and @largest show random 3-CNF with 4.26 clauses per variable. A test is as
-hard as its formula, so CaDiCaL's time on the formula is the yardstick. @by-model varies the model
+*Scaling.* @by-reduction and @largest show random 3-CNF with 4.26 clauses per variable. A test is at least
+as hard as its formula, so CaDiCaL's time on the formula is the yardstick. @by-model varies the model
 instead.
 
 *Phase transition.* Since the reduction preserves satisfiability, the tests turn from executable to
@@ -38,7 +38,6 @@ its verdict says nothing about the formula.
   CaDiCaL on the formula; #grids.scaling-reductions.samples formulas for each size.] <by-reduction>
 
 #figure(
-  placement: auto,
   caption: [Medians at #facts.largest.first().variables variables.],
   listing(
     6, align: (left, left, right, right, right, right),

@@ -12,7 +12,10 @@ _serial view_, that contains $<$ on $O$ and in which each read's source is the l
 variable before it. $O_p$ is the operations of process $p$ and all writes. A model is a list of such
 conditions and of acyclicity conditions (@models), over the relations of @relations. A test is
 _executable_ under the model if one execution meets them all. TSO and PSO are given in the form that
-is equivalent to their store-buffer machines.
+is equivalent to their machines: a write waits in a FIFO buffer, one for each process (TSO) or for
+each process and variable (PSO), until it moves to memory, and a read takes its process's newest
+buffered write to the variable, or else memory's. We use this equivalence, and the hierarchy in
+@models, without proving them here; xilab tests both.
 
 #figure(placement: auto, caption: [The relations. Only a closure that is named is taken.], listing(
   (auto, 1fr), ([relation], [$a$ is before $b$ if]),

@@ -52,9 +52,7 @@ models. The proofs are on paper and not machine-checked.
 #include "models.typ"
 #include "reductions.typ"
 #include "table.typ"
-#place.flush()
 #include "experiments.typ"
-#place.flush()
 
 #heading(numbering: none)[Reference]
 

@@ -33,11 +33,10 @@ talk's table, blanks included. @reductions lists the reductions.
 #let mark(model, column) = {
   let cell = facts.table.cells.find(cell => cell.model == model and cell.restriction == column)
   let class = if cell.class == "P" [*P*] else [NPC]
-  let body = if cell.proved_here [#class#sub[#cell.result]] else [#class (by #cell.result)]
+  let body = if cell.proved_here [#class#sub(typographic: false, size: 0.8em)[#cell.result]] else [#class (by #cell.result)]
   if cell.published { body } else { table.cell(fill: luma(228))[#body †] }
 }
 #figure(
-  placement: auto,
   caption: [The complexity of testing, without a bound and with a bound on the number of processes,
     on their length, and on the number of variables. NPC is NP-complete. A subscript marks where a
     result is proved. † Blank in the talk.],
@@ -48,7 +47,6 @@ talk's table, blanks included. @reductions lists the reductions.
 ) <complexity>
 
 #figure(
-  placement: auto,
   caption: [The reductions, and their tests' exact size for $n$ variables, $m$ clauses and $s$
     occurrences of literals, counted after any splitting of clauses.],
   listing(
