@@ -1,5 +1,5 @@
 use rayon::prelude::*;
-use xilab_models::{Engine, Machine, Model, RandomTrace, Test};
+use xilab_models::{Engine, Machine, Model, RandomTrace, Test, parse_xi};
 
 use crate::generators::{cases_only, own_model, stale_run};
 use crate::{decision, executable, model, seeds};
@@ -130,11 +130,33 @@ fn long_traces_have_the_verdicts_of_their_machines() {
             .processes(2 + seed as usize % 5)
             .variables(1 + seed as usize % 4);
         let trace = if repeated { trace.values(24) } else { trace };
-        let valid = trace.clone().generate(seed).unwrap();
+        let valid = trace.generate(seed).unwrap();
         for weaker in Model::range(model(name), model("LOCAL")) {
             assert!(executable(&valid, weaker, Engine::Lazy), "{weaker}\n{valid}");
         }
         let broken = trace.violation(true).generate(seed).unwrap();
         assert!(!executable(&broken, model(name), Engine::Lazy), "{name}\n{broken}");
     });
+}
+
+/// With many candidates for each read, the lazy engine first runs the test forwards.
+#[test]
+fn lazy_agrees_with_uniform_where_values_repeat_often() {
+    let verdicts = seeds(60).flat_map_iter(|seed| {
+        let trace = RandomTrace::new(Machine::Pso, 44).processes(3).variables(2).values(2);
+        let mut text = trace.generate(seed).unwrap().to_string();
+        if seed % 2 == 0 {
+            text += &format!(
+                "final x0 = {}\n(r,x0,1).(r,x1,0).(r,x0,2).(r,x1,2).(r,x0,0)",
+                1 + seed % 4 / 2
+            );
+        } else {
+            text += &"(r,x0,1).(r,x1,2).(r,x0,2).(r,x1,1)".repeat(2);
+        }
+        let test = parse_xi(&text, "repeats").unwrap().remove(0);
+        let names = ["SC", "TSO", "CC", "PRAM"].into_iter();
+        let names = names.filter(move |&name| name != "PRAM" || seed % 2 == 1);
+        names.map(move |name| agreed(&test, model(name), &[Engine::Uniform]))
+    });
+    assert_mixed(verdicts.collect());
 }

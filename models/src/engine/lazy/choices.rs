@@ -1,9 +1,8 @@
 //! What is left to choose: the source of a read, or the last write to a variable.
 
-use rustc_hash::FxHashMap;
-
-use super::problem::{NONE, Problem};
+use super::problem::Problem;
 use super::state::{GraphId, INITIAL, Pair, State, Why};
+use super::supply::Supply;
 use crate::{Deadline, OpId, StopReason, Value};
 
 /// The most candidates of all reads together.
@@ -31,35 +30,29 @@ pub(super) struct Choices {
 }
 
 impl Choices {
-    /// Makes the choices that have one candidate. `None` if one has no candidate.
+    /// Makes the choices that have one candidate. `None` if one has no candidate. Unless
+    /// `with_open`, the other reads are left out, as if they could read anything.
     pub fn new(
         problem: &Problem,
+        supply: &Supply,
         state: &mut State,
+        with_open: bool,
         deadline: Deadline,
     ) -> Result<Option<Choices>, StopReason> {
-        // The writes of one variable and value form a list, through `next`.
-        let mut first = FxHashMap::default();
-        first.reserve(problem.writes().count());
-        let mut next = vec![NONE; problem.operations.len()];
-        for (id, write) in
-            (0..problem.len()).zip(&problem.operations).rev().filter(|(_, op)| op.is_write())
-        {
-            next[id as usize] = first.insert((write.variable, write.value), id).unwrap_or(NONE);
+        if with_open && supply.candidates > MAX_CANDIDATES {
+            let limit = format!("the reads may have {MAX_CANDIDATES} possible sources in all");
+            return Err(StopReason::TooLarge(limit));
         }
-        let writes = |key| {
-            let onward = |&write: &OpId| Some(next[write as usize]).filter(|&write| write != NONE);
-            std::iter::successors(first.get(&key).copied(), onward)
-        };
         let mut choices = Choices {
             open: Vec::new(),
             may_be_read: vec![false; problem.operations.len()],
             initial_may_be_read: vec![false; problem.variables],
         };
-        let (mut candidates, mut total) = (Vec::new(), 0);
+        let mut candidates = Vec::new();
         for id in problem.reads_of(0..problem.len()) {
             let read = problem.operations[id as usize];
             candidates.clear();
-            candidates.extend(writes((read.variable, read.value)));
+            candidates.extend(supply.for_read(id).take(if with_open { usize::MAX } else { 2 }));
             candidates.iter().for_each(|&write| choices.may_be_read[write as usize] = true);
             if read.value == Value::INITIAL {
                 choices.initial_may_be_read[read.variable.index()] = true;
@@ -68,8 +61,8 @@ impl Choices {
             match candidates[..] {
                 [] => return Ok(None),
                 [only] => state.set_source(id, only, 0),
+                _ if !with_open => {}
                 _ => {
-                    total += candidates.len();
                     deadline.check()?;
                     choices.open.push(Choice {
                         subject: Subject::Source(id),
@@ -77,19 +70,15 @@ impl Choices {
                     });
                 }
             }
-            if total > MAX_CANDIDATES {
-                let limit = format!("the reads may have {MAX_CANDIDATES} possible sources in all");
-                return Err(StopReason::TooLarge(limit));
-            }
         }
         let mut written =
             vec![false; if problem.finals.is_empty() { 0 } else { problem.variables }];
-        for (variable, _) in first.keys().filter(|_| !problem.finals.is_empty()) {
-            written[variable.index()] = true;
+        for write in problem.writes().take_while(|_| !problem.finals.is_empty()) {
+            written[problem.variable(write) as usize] = true;
         }
         let mut last = Vec::new();
         for &(variable, value) in &problem.finals {
-            let candidates: Vec<OpId> = writes((variable, value)).collect();
+            let candidates: Vec<OpId> = supply.writes(variable, value).collect();
             match candidates[..] {
                 [] if value == Value::INITIAL && !written[variable.index()] => {}
                 [] => return Ok(None),

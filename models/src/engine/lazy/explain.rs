@@ -27,6 +27,13 @@ pub(super) struct Nogood {
     pub pairs: Vec<Pair>,
 }
 
+impl Nogood {
+    /// Whether it rests on nothing, and so refutes the test.
+    pub fn is_empty(&self) -> bool {
+        self.causes.is_empty() && self.pairs.is_empty()
+    }
+}
+
 pub(super) struct Explainer<'a> {
     pub layouts: &'a [Layout<'a>],
     pub state: &'a State,

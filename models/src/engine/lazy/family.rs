@@ -75,6 +75,11 @@ impl Family {
         Family { relations, scope, follows, shares: follows != Follows::Nothing, is_views: false }
     }
 
+    /// Whether it asks for just that: every other relation agrees with such a view.
+    pub fn is_one_order(&self) -> bool {
+        self.is_views && self.scope == Scope::All && self.has(Po)
+    }
+
     pub fn has(&self, relation: Relation) -> bool {
         self.relations.contains(&relation)
     }

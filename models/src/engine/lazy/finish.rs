@@ -15,6 +15,7 @@ use crate::{Deadline, OpId, Relation, Scope, StopReason};
 
 /// How many times over linearising may place the nodes before the solver takes its pairs on.
 const EFFORT: usize = 30;
+const EFFORT_UNSATURATED: usize = 3;
 
 /// The orders that make a witness.
 pub(super) enum Orders {
@@ -47,6 +48,9 @@ fn nogoods(cycles: Cycles) -> Vec<Nogood> {
 impl Finisher<'_> {
     pub fn finish(&mut self, state: &mut State) -> Result<Finished, StopReason> {
         let mut families: Vec<Tracked> = self.layouts.iter().map(Tracked::new).collect();
+        if let Some(finished) = self.without_saturating(&mut families, state)? {
+            return Ok(finished);
+        }
         // The many views of processes come last, and may not be needed.
         let few =
             families.iter().take_while(|family| !family.layout.family.scope.per_process()).count();
@@ -64,7 +68,33 @@ impl Finisher<'_> {
                 return Ok(Ok(Orders::Run(run)));
             }
         }
-        self.linearise_all(&mut families, state)
+        self.linearise_all(&mut families, state, EFFORT)
+    }
+
+    /// Linearising needs no derived pairs, only more steps without them. On a trace with nothing
+    /// to choose, those steps are usually fewer than the levels of saturation would take.
+    fn without_saturating(
+        &mut self,
+        families: &mut [Tracked],
+        state: &mut State,
+    ) -> Result<Option<Finished>, StopReason> {
+        let (last, others) =
+            (families.len() - 1, families.iter().map(|family| &family.layout.family));
+        if !state.is_root() || others.clone().any(|family| family.scope.per_process()) {
+            return Ok(None);
+        }
+        // The last family is the one to linearise. The others tell it their pairs.
+        let cycles = saturate(&mut families[..last], state, self.choices, 1, self.deadline)?;
+        if !cycles.is_empty() {
+            return Ok(Some(Err(nogoods(cycles))));
+        }
+        let finished = self.linearise_all(families, state, EFFORT_UNSATURATED)?;
+        if finished.as_ref().is_err_and(|all| !all.iter().any(Nogood::is_empty)) {
+            *state = std::mem::replace(state, State::new(0)).into_root();
+            families.iter_mut().for_each(Tracked::outdate);
+            return Ok(None);
+        }
+        Ok(Some(finished))
     }
 
     /// A guess that often spares the work on each view: the sources may fit a single order.
@@ -91,6 +121,7 @@ impl Finisher<'_> {
         &self,
         families: &mut [Tracked],
         state: &mut State,
+        effort: usize,
     ) -> Result<Finished, StopReason> {
         let (choices, deadline) = (&*self.choices, self.deadline);
         let (mut writes, mut settled) = (Vec::new(), None);
@@ -100,9 +131,9 @@ impl Finisher<'_> {
                 .iter()
                 .copied()
                 .max_by_key(|&p| self.layouts[0].problem.ids(p).len());
-            match families[lead]
-                .with_one(viewer, state, choices, deadline, |placed| order_of(placed, deadline))?
-            {
+            match families[lead].with_one(viewer, state, choices, deadline, |placed| {
+                order_of(placed, state, effort, deadline)
+            })? {
                 Ok(order) => writes = order,
                 Err(nogoods) => return Ok(Err(nogoods)),
             }
@@ -125,10 +156,11 @@ impl Finisher<'_> {
         {
             let is_views = family.layout.family.is_views;
             let orders = family.map(state, choices, deadline, |placed| {
-                let order = match placed.graph.order {
-                    None => Err(nogoods(short_cycles(placed.graph, state, deadline)?)),
-                    Some(_) if is_views => order_of(placed, deadline)?,
-                    Some(_) => Ok(Vec::new()),
+                let is_needed = is_views || placed.graph.order.is_none();
+                let order = if is_needed {
+                    order_of(placed, state, effort, deadline)?
+                } else {
+                    Ok(Vec::new())
                 };
                 Ok((placed.graph.id.viewer, order))
             })?;
@@ -162,12 +194,17 @@ fn lead(families: &[Tracked]) -> Option<usize> {
     sharing.max_by_key(|(_, family)| strength(family)).map(|(index, _)| index)
 }
 
-/// The operations of an acyclic graph in a serial order.
+/// The operations of a graph in a serial order.
 fn order_of(
     placed: Placed,
+    state: &State,
+    effort: usize,
     deadline: Deadline,
 ) -> Result<Result<Vec<OpId>, Vec<Nogood>>, StopReason> {
     let (graph, family) = (placed.graph, &placed.layout.family);
+    if graph.order.is_none() {
+        return Ok(Err(nogoods(short_cycles(graph, state, deadline)?)));
+    }
     if placed.readers().is_empty() {
         return Ok(Ok(placed.operations(graph.sorted())));
     }
@@ -175,7 +212,7 @@ fn order_of(
         if family.shares && family.follows == Follows::All { GraphId::SHARED } else { graph.id };
     let write = |block: u32| graph.blocks[block as usize].write;
     let pair = |(first, second)| Pair { within, before: write(first), after: write(second) };
-    Ok(match linearise(graph, EFFORT, deadline)? {
+    Ok(match linearise(graph, effort, deadline)? {
         Ok(order) => Ok(placed.operations(&order)),
         Err(knots) => Err(knots
             .into_iter()

@@ -1,6 +1,7 @@
 //! The lazy engine: SAT chooses only the sources, and graphs do the ordering.
 //! `docs/engines.md` walks through it.
 
+mod beam;
 mod choices;
 mod closing;
 mod cycles;
@@ -13,6 +14,7 @@ mod graph;
 mod hull;
 mod layout;
 mod linearise;
+mod machine;
 mod parallel;
 mod probe;
 mod problem;
@@ -22,6 +24,7 @@ mod search;
 mod selection;
 mod split;
 mod state;
+mod supply;
 
 use self::family::Family;
 use self::finish::Orders;

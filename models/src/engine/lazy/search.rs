@@ -1,5 +1,6 @@
 //! The five steps on one problem: root order, probing, solving and refining, finishing.
 
+use super::beam::{self, Ran};
 use super::choices::Choices;
 use super::explain::Explainer;
 use super::family::Family;
@@ -10,6 +11,7 @@ use super::problem::Problem;
 use super::saturate::{Tracked, saturate};
 use super::selection::Selection;
 use super::state::State;
+use super::supply::Supply;
 use crate::engine::timed;
 use crate::{Deadline, Stats, StopReason};
 
@@ -20,18 +22,29 @@ pub(super) fn search(
     deadline: Deadline,
     stats: &mut Stats,
 ) -> Result<Option<Orders>, StopReason> {
+    let supply = timed(&mut stats.probing, || Supply::new(problem));
+    if beam::suits(problem, &supply) {
+        if timed(&mut stats.probing, || {
+            is_refuted_without_choosing(problem, &supply, &families, deadline)
+        })? {
+            return Ok(None);
+        }
+        // A run is a witness under every model, but only one model needs a run.
+        let is_the_model = matches!(&families[..], [one] if one.is_one_order());
+        match timed(&mut stats.solving, || beam::run(problem, &supply, deadline))? {
+            Ran::ToTheEnd(run) => return Ok(Some(Orders::Run(run))),
+            Ran::Never if is_the_model => return Ok(None),
+            Ran::Never | Ran::GaveUp => {}
+        }
+    }
     let mut root = State::new(problem.operations.len());
     let Some(mut choices) =
-        timed(&mut stats.probing, || Choices::new(problem, &mut root, deadline))?
+        timed(&mut stats.probing, || Choices::new(problem, &supply, &mut root, true, deadline))?
     else {
         return Ok(None);
     };
-    let layouts: Vec<Layout> = timed(&mut stats.probing, || {
-        (0..)
-            .zip(families)
-            .map(|(index, family)| Layout::new(problem, family, index, &choices))
-            .collect()
-    });
+    drop(supply);
+    let layouts = timed(&mut stats.probing, || layouts(problem, &families, &choices));
     let Some(probed) =
         timed(&mut stats.probing, || root_order(&layouts, &mut root, &mut choices, deadline))?
     else {
@@ -117,4 +130,27 @@ fn root_order(
         );
     }
     Ok(Some(probed))
+}
+
+fn layouts<'a>(problem: &'a Problem, families: &[Family], choices: &Choices) -> Vec<Layout<'a>> {
+    (0..)
+        .zip(families)
+        .map(|(index, family)| Layout::new(problem, family.clone(), index, choices))
+        .collect()
+}
+
+/// Saturates with the reads that have one candidate, which costs nothing for the others.
+fn is_refuted_without_choosing(
+    problem: &Problem,
+    supply: &Supply,
+    families: &[Family],
+    deadline: Deadline,
+) -> Result<bool, StopReason> {
+    let mut state = State::new(problem.operations.len());
+    let Some(mut choices) = Choices::new(problem, supply, &mut state, false, deadline)? else {
+        return Ok(true);
+    };
+    let layouts = layouts(problem, families, &choices);
+    let mut families: Vec<Tracked> = layouts.iter().map(Tracked::new).collect();
+    Ok(!saturate(&mut families, &mut state, &mut choices, usize::MAX, deadline)?.is_empty())
 }
