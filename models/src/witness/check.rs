@@ -52,7 +52,7 @@ impl Witness {
         }
         for union in model.acyclic() {
             checker.in_time()?;
-            let mut paths = Paths::new(test.operations().len());
+            let mut paths = Paths::joined(test.operations().len());
             for &relation in union {
                 execution.add(&mut paths, relation, false);
             }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 pub use check::Rejection;
 pub use saved::SavedWitness;
 
-use crate::{Model, OpId, Relation, Test, Variable};
+use crate::{Deadline, Model, OpId, Relation, StopReason, Test, Variable};
 
 /// The write that a read takes its value from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -80,6 +80,16 @@ pub struct Witness {
 impl Witness {
     /// The witness that a run of all operations on one memory gives under any model.
     pub fn from_run(test: &Test, model: &Model, run: &[OpId]) -> Witness {
+        Witness::from_run_until(test, model, run, Deadline::default())
+            .expect("there is no deadline")
+    }
+
+    pub(crate) fn from_run_until(
+        test: &Test,
+        model: &Model,
+        run: &[OpId],
+        deadline: Deadline,
+    ) -> Result<Witness, StopReason> {
         let mut views = Vec::new();
         match model.views().map(|views| views.scope) {
             None => {}
@@ -88,6 +98,7 @@ impl Witness {
             }
             Some(scope) => {
                 for (process, own) in test.processes().enumerate() {
+                    deadline.check()?;
                     let seen = |id: &OpId| own.contains(id) || test.operation(*id).is_write();
                     let order = run.iter().copied().filter(seen).collect();
                     views.extend(cut_into_views(test, Some(process), scope.per_variable(), order));
@@ -96,7 +107,7 @@ impl Witness {
         }
         let mut witness = Witness::without_sources(test, model, views, run);
         witness.take_sources_from(test, run);
-        witness
+        Ok(witness)
     }
 
     /// The witness with these views: each read's source is the last write before it, and `co` or

@@ -16,7 +16,6 @@ pub(super) struct Paths {
 pub(super) struct Sorted {
     operations: u32,
     nodes: u32,
-    closed: bool,
     /// Each node's incoming edges come before its outgoing ones.
     edges: Vec<(Node, Node)>,
 }
@@ -25,6 +24,11 @@ impl Paths {
     pub fn new(operations: usize) -> Paths {
         let operations = operations as u32;
         Paths { operations, nodes: 2 * operations, edges: Vec::new() }
+    }
+
+    /// For finding cycles only: each operation is one node, its own head and tail.
+    pub fn joined(operations: usize) -> Paths {
+        Paths { operations: 0, nodes: operations as u32, edges: Vec::new() }
     }
 
     /// The first head; tails are numbered as their operations.
@@ -87,7 +91,7 @@ impl Paths {
             }
         }
         let Paths { operations, nodes, .. } = self;
-        (edges.len() == self.edges.len()).then_some(Sorted { operations, nodes, closed, edges })
+        (edges.len() == self.edges.len()).then_some(Sorted { operations, nodes, edges })
     }
 }
 
@@ -99,7 +103,6 @@ impl Sorted {
         let mut latest = position.to_vec();
         latest.resize(self.nodes as usize, 0);
         for &(from, to) in &self.edges {
-            debug_assert!(self.closed || to >= self.operations);
             latest[to as usize] = latest[to as usize].max(latest[from as usize]);
         }
         let before = &latest[self.operations as usize..];

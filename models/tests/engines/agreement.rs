@@ -1,5 +1,6 @@
 use rayon::prelude::*;
-use xilab_models::{Engine, Machine, Model, RandomTrace, Test, parse_xi};
+use xilab_models::sat::Solver;
+use xilab_models::{Deadline, Engine, Machine, Model, RandomTrace, Test, parse_xi};
 
 use crate::generators::{cases_only, own_model, stale_run};
 use crate::{decision, executable, model, seeds};
@@ -82,40 +83,46 @@ fn lazy_agrees_with_uniform_where_saturation_settles_nothing() {
     assert_mixed(verdicts.collect());
 }
 
-/// Such a test is executable under SC exactly if some choice of each variable's first write gives
-/// no cycle, which is small enough to try out.
 #[test]
 fn pairs_that_linearising_leaves_to_the_solver_are_decided_rightly() {
-    let results: Vec<(bool, bool)> = seeds(40)
-        .map(|seed| {
-            let test = cases_only(seed, 12, 0.2);
-            let decided = decision(&test, model("SC"), Engine::Lazy);
-            let expected = (0..1u32 << 12).any(|first| some_order_opens(&test, first));
-            assert_eq!(decided.verdict.is_executable(), Some(expected), "{test}");
-            (expected, decided.stats.rounds > 0)
-        })
-        .collect();
-    assert_mixed(results.iter().map(|result| result.0).collect());
+    let results = seeds(30).map(|seed| {
+        let test = cases_only(seed, 28, 0.11);
+        let (decided, expected) =
+            (decision(&test, model("SC"), Engine::Lazy), has_first_writes(&test));
+        assert_eq!(decided.verdict.is_executable(), Some(expected), "{test}");
+        (expected, decided.stats.rounds > 0)
+    });
+    let with_solver = results.filter(|&(_, used_solver)| used_solver);
+    assert_mixed(with_solver.map(|(verdict, _)| verdict).collect());
 }
 
-/// Runs a `cases_only` test in which bit `x` of `first` says which write to `x` comes first.
-fn some_order_opens(test: &Test, first: u32) -> bool {
+/// A `cases_only` test is executable under SC exactly if each variable can be given a first write
+/// so that no first writes' readers wait in a circle for each other's second writes.
+fn has_first_writes(test: &Test) -> bool {
     let blocks = test.process_count() / 2;
-    let is_first = |block: usize| (first >> (block / 2) & 1) as usize == block % 2;
     let flag = |block: usize| test.operation(test.process(2 * block).end - 1).variable;
-    let mut written: Vec<_> = (0..blocks).filter(|&block| is_first(block)).map(flag).collect();
-    loop {
-        let can_end = |block: usize| {
-            test.process(2 * block + 1)
-                .rev()
-                .skip(1)
-                .all(|id| written.contains(&test.operation(id).variable))
+    let needs = |reader: usize, block| {
+        test.process(2 * reader + 1).any(|id| test.operation(id).variable == flag(block))
+    };
+    let is_first = |block: usize| (block as i32 / 2 + 1) * [1, -1][block % 2];
+    let mut solver = Solver::new();
+    while let Some(solution) = solver.solve(Deadline::default()).unwrap() {
+        let mut waiting: Vec<usize> =
+            (0..blocks).filter(|&block| solution.holds(is_first(block))).collect();
+        let awaited = |waiting: &[usize], block| {
+            waiting.iter().copied().find(|&other| needs(block, other ^ 1))
         };
-        match (0..blocks).find(|&block| !written.contains(&flag(block)) && can_end(block ^ 1)) {
-            Some(block) => written.push(flag(block)),
-            None => return written.len() == blocks,
+        while let Some(place) = waiting.iter().position(|&block| awaited(&waiting, block).is_none())
+        {
+            waiting.remove(place);
         }
+        if waiting.is_empty() {
+            return true;
+        }
+        let path = std::iter::successors(Some(waiting[0]), |&block| awaited(&waiting, block));
+        solver.add(path.skip(blocks).take(blocks).map(|block| -is_first(block)));
     }
+    false
 }
 
 /// These are long enough for vector clocks, which small tests never use.

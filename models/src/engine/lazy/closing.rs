@@ -11,8 +11,8 @@ type Row = [u64; WIDTH / 64];
 /// The work is quadratic, so past this many operations on rows it is left to refinement.
 const MAX_STEPS: usize = 1_000_000_000;
 
-/// With more conflicts than this for each edge, the clauses would cost more than they save.
-const CONFLICTS_PER_EDGE: usize = 200;
+/// With more conflicts than this, the clauses would cost more than they save.
+const MAX_CONFLICTS: usize = 2_000_000;
 
 pub(super) fn is_affordable(graph: &Graph, edges: usize) -> bool {
     (graph.size() + edges) * edges.div_ceil(WIDTH) <= MAX_STEPS
@@ -26,9 +26,6 @@ pub(super) fn closing_pairs(
     deadline: Deadline,
 ) -> Result<Vec<(u32, u32)>, StopReason> {
     let mut conflicts = Vec::new();
-    if !is_affordable(graph, edges.len()) {
-        return Ok(conflicts);
-    }
     let or = |rows: &mut [Row], from: Node, to: Node| {
         let row = rows[from as usize];
         rows[to as usize].iter_mut().zip(row).for_each(|(to, from)| *to |= from);
@@ -61,9 +58,9 @@ pub(super) fn closing_pairs(
                 .zip(both)
                 .flat_map(|(word, bits)| ones(bits).map(move |bit| 64 * word + bit as usize));
             conflicts.extend(others.map(|bit| (chunk[bit].2, label)));
-        }
-        if conflicts.len() > CONFLICTS_PER_EDGE * edges.len() {
-            break;
+            if conflicts.len() > MAX_CONFLICTS {
+                return Ok(conflicts);
+            }
         }
     }
     Ok(conflicts)

@@ -4,6 +4,7 @@
 //! which side is allowed. That is fewer clauses, and a variable worth branching on.
 
 use crate::sat::Solver;
+use crate::{Deadline, StopReason};
 
 /// Looking for blocks stops after this many steps for each conflict.
 const EFFORT: usize = 50;
@@ -17,7 +18,11 @@ fn literal(index: usize) -> i32 {
 }
 
 /// Clauses which say that no pair has both its literals true.
-pub(super) fn exclusions(pairs: &[(i32, i32)], solver: &mut Solver) -> Vec<[i32; 2]> {
+pub(super) fn exclusions(
+    pairs: &[(i32, i32)],
+    solver: &mut Solver,
+    deadline: Deadline,
+) -> Result<Vec<[i32; 2]>, StopReason> {
     let size = pairs.iter().map(|&(a, b)| index(a).max(index(b)) + 1).max().unwrap_or(0);
     let mut excludes: Vec<Vec<usize>> = vec![Vec::new(); size];
     let mut clauses = Vec::new();
@@ -36,6 +41,7 @@ pub(super) fn exclusions(pairs: &[(i32, i32)], solver: &mut Solver) -> Vec<[i32;
     let mut steps = EFFORT * pairs.len();
     let mut shared = vec![0; size];
     for a in 0..size {
+        deadline.check()?;
         while let Some([left, right]) = block_with(a, &excludes, &mut shared, &mut steps) {
             let allowed = solver.fresh();
             for (side, other_side, needs) in [(&left, &right, allowed), (&right, &left, -allowed)] {
@@ -49,7 +55,7 @@ pub(super) fn exclusions(pairs: &[(i32, i32)], solver: &mut Solver) -> Vec<[i32;
     for (a, others) in excludes.iter().enumerate() {
         clauses.extend(others.iter().filter(|&&b| a < b).map(|&b| [-literal(a), -literal(b)]));
     }
-    clauses
+    Ok(clauses)
 }
 
 /// A block with `a` on its left that saves clauses; both sides are sorted.

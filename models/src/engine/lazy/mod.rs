@@ -29,23 +29,38 @@ mod supply;
 use self::family::Family;
 use self::finish::Orders;
 use self::problem::Problem;
+use self::search::Search;
 use self::state::{INITIAL, OPEN};
 use super::{Found, timed};
 use crate::witness::{by_variable, cut_into_views, has_write_order};
-use crate::{Deadline, Model, Source, Stats, Test, Witness};
+use crate::{Deadline, Model, Source, Stats, StopReason, Test, Witness};
 
 pub(super) fn decide(test: &Test, model: &Model, deadline: Deadline, stats: &mut Stats) -> Found {
     let _busy = parallel::Busy::new();
-    if let Some(views) = split::independent_views(model) {
-        return split::decide(test, model, views, deadline, stats);
-    }
-    let orders = search::search(&Problem::whole(test), Family::of(model), deadline, stats)?;
-    Ok(orders.map(|orders| timed(&mut stats.refining, || witness(test, model, orders))))
+    let independent = split::independent_views(model);
+    let problem = timed(&mut stats.probing, || Problem::whole(test));
+    let search = Search::new(&problem, Family::of(model), deadline, stats);
+    let orders = match independent {
+        None => search.run(stats)?,
+        // One view alone leaves a run too much freedom to be guided by its reads.
+        Some(views) => match search.forwards(stats)? {
+            Some(orders) => orders,
+            None => return split::decide(test, model, views, deadline, stats),
+        },
+    };
+    orders
+        .map(|orders| timed(&mut stats.refining, || witness(test, model, orders, deadline)))
+        .transpose()
 }
 
-fn witness(test: &Test, model: &Model, orders: Orders) -> Witness {
+fn witness(
+    test: &Test,
+    model: &Model,
+    orders: Orders,
+    deadline: Deadline,
+) -> Result<Witness, StopReason> {
     let (sources, own_views, common, writes) = match orders {
-        Orders::Run(run) => return Witness::from_run(test, model, &run),
+        Orders::Run(run) => return Witness::from_run_until(test, model, &run, deadline),
         Orders::Separate { sources, views, common, writes } => (sources, views, common, writes),
     };
     let source = |source| match source {
@@ -62,16 +77,17 @@ fn witness(test: &Test, model: &Model, orders: Orders) -> Witness {
         Some(scope) => {
             let mut own_views = own_views.into_iter().peekable();
             for process in 0..test.process_count() {
+                deadline.check()?;
                 let own = own_views.next_if(|&(viewer, _)| viewer as usize == process);
                 let order = own.map_or_else(|| common.clone(), |(_, order)| order);
                 views.extend(cut_into_views(test, Some(process), scope.per_variable(), order));
             }
         }
     }
-    Witness {
+    Ok(Witness {
         model: model.name().to_owned(),
         sources: sources.into_iter().map(source).collect(),
         views,
         write_order: if has_write_order(model) { by_variable(test, writes) } else { Vec::new() },
-    }
+    })
 }

@@ -77,6 +77,9 @@ pub(super) fn probe(
             indexed.latest_before(index, &mut latest);
             add_sources(&indexed, index, &latest, &mut edges, &mut implied);
             add_chains(&indexed, index, &mut edges);
+            if !is_affordable(graph, edges.edges.len()) {
+                return Ok(Probed::default());
+            }
         }
     }
     let pairs = closing_pairs(graph, &edges.edges, deadline)?.into_iter();

@@ -1,10 +1,11 @@
-//! The five steps on one problem: root order, probing, solving and refining, finishing.
+//! Steps 2 to 5 on one problem: root order, probing, solving and refining, finishing.
 
 use super::beam::{self, Ran};
 use super::choices::Choices;
-use super::explain::Explainer;
+use super::explain::{Conflict, Explainer};
 use super::family::Family;
 use super::finish::{Finisher, Orders};
+use super::hull::Placed;
 use super::layout::Layout;
 use super::probe::{Probed, probe};
 use super::problem::Problem;
@@ -16,95 +17,117 @@ use crate::engine::timed;
 use crate::{Deadline, Stats, StopReason};
 
 /// Orders for all the families' graphs, or `None` if no execution has them.
-pub(super) fn search(
-    problem: &Problem,
+type Searched = Result<Option<Orders>, StopReason>;
+
+pub(super) struct Search<'a> {
+    problem: &'a Problem,
     families: Vec<Family>,
+    supply: Supply,
     deadline: Deadline,
-    stats: &mut Stats,
-) -> Result<Option<Orders>, StopReason> {
-    let supply = timed(&mut stats.probing, || Supply::new(problem));
-    if beam::suits(problem, &supply) {
-        if timed(&mut stats.probing, || {
-            is_refuted_without_choosing(problem, &supply, &families, deadline)
-        })? {
+}
+
+impl<'a> Search<'a> {
+    pub fn new(
+        problem: &'a Problem,
+        families: Vec<Family>,
+        deadline: Deadline,
+        stats: &mut Stats,
+    ) -> Search<'a> {
+        let supply = timed(&mut stats.probing, || Supply::new(problem));
+        Search { problem, families, supply, deadline }
+    }
+
+    pub fn run(self, stats: &mut Stats) -> Searched {
+        match self.forwards(stats)? {
+            Some(answer) => Ok(answer),
+            None => self.by_choosing(stats),
+        }
+    }
+
+    /// Where candidates are many, tries for an answer without listing them.
+    pub fn forwards(&self, stats: &mut Stats) -> Result<Option<Option<Orders>>, StopReason> {
+        if !beam::suits(self.problem, &self.supply) {
             return Ok(None);
+        }
+        if timed(&mut stats.probing, || self.is_refuted_without_choosing())? {
+            return Ok(Some(None));
         }
         // A run is a witness under every model, but only one model needs a run.
-        let is_the_model = matches!(&families[..], [one] if one.is_one_order());
-        match timed(&mut stats.solving, || beam::run(problem, &supply, deadline))? {
-            Ran::ToTheEnd(run) => return Ok(Some(Orders::Run(run))),
-            Ran::Never if is_the_model => return Ok(None),
-            Ran::Never | Ran::GaveUp => {}
+        let needs_run = matches!(&self.families[..], [one] if one.is_one_order());
+        Ok(
+            match timed(&mut stats.solving, || {
+                beam::run(self.problem, &self.supply, self.deadline)
+            })? {
+                Ran::ToTheEnd(run) => Some(Some(Orders::Run(run))),
+                Ran::Never if needs_run => Some(None),
+                Ran::Never | Ran::GaveUp => None,
+            },
+        )
+    }
+
+    /// Saturates with the reads that have one candidate, which costs nothing for the others.
+    fn is_refuted_without_choosing(&self) -> Result<bool, StopReason> {
+        let Some((mut root, mut choices, layouts)) = self.start(false)? else { return Ok(true) };
+        let mut families: Vec<Tracked> = layouts.iter().map(Tracked::new).collect();
+        Ok(!saturate(&mut families, &mut root, &mut choices, usize::MAX, self.deadline)?.is_empty())
+    }
+
+    fn start(
+        &self,
+        with_open: bool,
+    ) -> Result<Option<(State, Choices, Vec<Layout<'a>>)>, StopReason> {
+        let mut root = State::new(self.problem.operations.len());
+        let choices =
+            Choices::new(self.problem, &self.supply, &mut root, with_open, self.deadline)?;
+        Ok(choices.map(|choices| {
+            let layout = |(index, family): (u32, &Family)| {
+                Layout::new(self.problem, family.clone(), index, &choices)
+            };
+            let layouts = (0..).zip(&self.families).map(layout).collect();
+            (root, choices, layouts)
+        }))
+    }
+
+    fn by_choosing(self, stats: &mut Stats) -> Searched {
+        let Search { problem, deadline, .. } = self;
+        let Some((mut root, mut choices, layouts)) =
+            timed(&mut stats.probing, || self.start(true))?
+        else {
+            return Ok(None);
+        };
+        drop(self);
+        let Some(probed) =
+            timed(&mut stats.probing, || root_order(&layouts, &mut root, &mut choices, deadline))?
+        else {
+            return Ok(None);
+        };
+        // A trace with unique values has nothing to choose, and rarely needs a solver.
+        let mut conflicts = Vec::new();
+        if choices.open.is_empty() {
+            match timed(&mut stats.refining, || {
+                refine(&layouts, &mut root, &mut choices, deadline)
+            })? {
+                Ok(orders) => return Ok(Some(orders)),
+                Err(found) => (root, conflicts) = (root.into_root(), found),
+            }
         }
-    }
-    let mut root = State::new(problem.operations.len());
-    let Some(mut choices) =
-        timed(&mut stats.probing, || Choices::new(problem, &supply, &mut root, true, deadline))?
-    else {
-        return Ok(None);
-    };
-    drop(supply);
-    let layouts = timed(&mut stats.probing, || layouts(problem, &families, &choices));
-    let Some(probed) =
-        timed(&mut stats.probing, || root_order(&layouts, &mut root, &mut choices, deadline))?
-    else {
-        return Ok(None);
-    };
-    // A trace with unique values has nothing to choose, and rarely needs a solver.
-    let mut selection = None;
-    if !choices.open.is_empty() {
-        selection = Some(timed(&mut stats.probing, || Selection::new(&choices, probed, deadline))?);
-    }
-    loop {
-        let mut state = match &mut selection {
-            None => std::mem::replace(&mut root, State::new(0)),
-            Some(selection) => {
-                (stats.rounds, stats.clauses) = (stats.rounds + 1, selection.clauses);
-                match timed(&mut stats.solving, || {
-                    selection.next(problem, &root, &choices, deadline)
-                })? {
-                    Some(state) => state,
-                    None => return Ok(None),
-                }
-            }
-        };
-        let finished = timed(&mut stats.refining, || {
-            match (Finisher { layouts: &layouts, choices: &mut choices, deadline })
-                .finish(&mut state)?
-            {
-                Ok(orders) => Ok(Ok(orders)),
-                Err(nogoods) => {
-                    Explainer { layouts: &layouts, state: &state, choices: &choices, deadline }
-                        .conflicts(nogoods)
-                        .map(Err)
-                }
-            }
-        })?;
-        let conflicts = match finished {
-            Ok(orders) => return Ok(Some(orders)),
-            Err(conflicts) => conflicts,
-        };
-        if conflicts
-            .iter()
-            .any(|conflict| conflict.literals.is_empty() && conflict.pairs.is_empty())
-        {
+        if conflicts.contains(&Conflict::default()) {
             return Ok(None);
         }
-        let selection = match &mut selection {
-            Some(selection) => selection,
-            None => {
-                root = state.into_root();
-                selection.insert(Selection::new(&choices, Vec::new(), deadline)?)
+        let mut selection =
+            timed(&mut stats.probing, || Selection::new(&choices, probed, deadline))?;
+        loop {
+            selection.forbid(conflicts)?;
+            (stats.rounds, stats.clauses) = (stats.rounds + 1, selection.clauses);
+            let next =
+                timed(&mut stats.solving, || selection.next(problem, &root, &choices, deadline));
+            let Some(mut state) = next? else { return Ok(None) };
+            match timed(&mut stats.refining, || {
+                refine(&layouts, &mut state, &mut choices, deadline)
+            })? {
+                Ok(orders) => return Ok(Some(orders)),
+                Err(found) => conflicts = found,
             }
-        };
-        if conflicts
-            .into_iter()
-            .map(|conflict| selection.forbid(conflict))
-            .filter(|&new| new)
-            .count()
-            == 0
-        {
-            return Err(StopReason::Fault("refining found no new conflict".to_owned()));
         }
     }
 }
@@ -124,33 +147,22 @@ fn root_order(
     if !saturate(&mut families, root, choices, usize::MAX, deadline)?.is_empty() {
         return Ok(None);
     }
+    let probe = |placed: Placed| probe(placed, root, choices, deadline);
     for family in families.iter_mut().filter(|_| !choices.open.is_empty()) {
-        probed.extend(
-            family.map(root, choices, deadline, |placed| probe(placed, root, choices, deadline))?,
-        );
+        probed.extend(family.map(root, choices, deadline, probe)?);
     }
     Ok(Some(probed))
 }
 
-fn layouts<'a>(problem: &'a Problem, families: &[Family], choices: &Choices) -> Vec<Layout<'a>> {
-    (0..)
-        .zip(families)
-        .map(|(index, family)| Layout::new(problem, family.clone(), index, choices))
-        .collect()
-}
-
-/// Saturates with the reads that have one candidate, which costs nothing for the others.
-fn is_refuted_without_choosing(
-    problem: &Problem,
-    supply: &Supply,
-    families: &[Family],
+/// Orders for a state with all its sources, or else at least one conflict.
+fn refine(
+    layouts: &[Layout],
+    state: &mut State,
+    choices: &mut Choices,
     deadline: Deadline,
-) -> Result<bool, StopReason> {
-    let mut state = State::new(problem.operations.len());
-    let Some(mut choices) = Choices::new(problem, supply, &mut state, false, deadline)? else {
-        return Ok(true);
-    };
-    let layouts = layouts(problem, families, &choices);
-    let mut families: Vec<Tracked> = layouts.iter().map(Tracked::new).collect();
-    Ok(!saturate(&mut families, &mut state, &mut choices, usize::MAX, deadline)?.is_empty())
+) -> Result<Result<Orders, Vec<Conflict>>, StopReason> {
+    match (Finisher { layouts, choices, deadline }).finish(state)? {
+        Ok(orders) => Ok(Ok(orders)),
+        Err(nogoods) => Explainer { layouts, state, choices, deadline }.conflicts(nogoods).map(Err),
+    }
 }

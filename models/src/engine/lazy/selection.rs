@@ -73,8 +73,7 @@ impl Selection {
                 selection.implied.entry(literal(candidate)).or_default().push(pair);
             }
         }
-        deadline.check()?;
-        for clauses in exclusions(&excluded, &mut selection.solver).chunks(4096) {
+        for clauses in exclusions(&excluded, &mut selection.solver, deadline)?.chunks(4096) {
             deadline.check()?;
             clauses.iter().for_each(|&clause| selection.add(clause));
         }
@@ -91,17 +90,20 @@ impl Selection {
         sign * *self.pair_variables.entry(key).or_insert_with(|| self.solver.fresh())
     }
 
-    /// Returns whether the conflict is new.
-    pub fn forbid(&mut self, conflict: Conflict) -> bool {
-        if !self.known.insert(conflict.clone()) {
-            return false;
+    /// Fails if all of the conflicts are known, as refining would then never end.
+    pub fn forbid(&mut self, conflicts: Vec<Conflict>) -> Result<(), StopReason> {
+        if !conflicts.is_empty() && conflicts.iter().all(|conflict| self.known.contains(conflict)) {
+            return Err(StopReason::Fault("refining found no new conflict".to_owned()));
         }
-        let pairs: Vec<i32> = conflict.pairs.iter().map(|&pair| self.pair_literal(pair)).collect();
-        self.add(conflict.literals.iter().chain(&pairs).map(|literal| -literal));
-        if !pairs.is_empty() {
-            self.with_pairs.push(conflict);
+        for conflict in conflicts {
+            if self.known.insert(conflict.clone()) {
+                let pairs: Vec<i32> =
+                    conflict.pairs.iter().map(|&pair| self.pair_literal(pair)).collect();
+                self.add(conflict.literals.iter().chain(&pairs).map(|literal| -literal));
+                self.with_pairs.extend((!pairs.is_empty()).then_some(conflict));
+            }
         }
-        true
+        Ok(())
     }
 
     /// `root` with choices that avoid every conflict so far, or `None` if there are none.

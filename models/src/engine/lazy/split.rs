@@ -5,7 +5,7 @@ use super::family::Family;
 use super::finish::Orders;
 use super::parallel;
 use super::problem::Problem;
-use super::search::search;
+use super::search::Search;
 use crate::engine::Found;
 use crate::witness::by_variable;
 use crate::{
@@ -88,7 +88,8 @@ pub(super) fn decide(
             finals[list].clone(),
         );
         let mut stats = Stats::default();
-        let found = search(&problem, vec![Family::one_order()], deadline, &mut stats);
+        let found =
+            Search::new(&problem, vec![Family::one_order()], deadline, &mut stats).run(&mut stats);
         all.lock().expect("adding does not panic").add(&stats);
         let (Orders::Run(order) | Orders::Separate { common: order, .. }) =
             found?.ok_or_else(|| refuted.clone())?;
