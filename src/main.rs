@@ -2,6 +2,7 @@
 
 mod args;
 mod commands;
+mod help;
 mod in_order;
 mod io;
 mod programs;
@@ -9,7 +10,7 @@ mod status;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 /// A workbench for the testing problem of weak memory models
 #[derive(Parser)]
@@ -29,5 +30,7 @@ Exit status: 0 done, 1 a claim or witness failed its check, 2 bad usage or input
 3 something stayed unknown.";
 
 fn main() -> ExitCode {
-    status::exit_code(Cli::parse().command.run())
+    let matches = help::grouped(Cli::command()).get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    status::exit_code(cli.command.run())
 }

@@ -14,6 +14,7 @@ mod manual;
 mod models;
 mod ndseq;
 mod pasts;
+mod readme;
 mod reduce;
 mod reductions;
 mod report;
