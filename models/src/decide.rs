@@ -6,10 +6,13 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Deadline, Model, StopReason, Test, Witness, engine};
+use crate::{Deadline, Model, Scope, StopReason, Test, Witness, engine};
 
 /// The most operations in all the views of one witness: 4 GB.
 const MAX_WITNESS: usize = 1_000_000_000;
+
+/// A view itself takes as much memory as this many of its operations.
+const VIEW_WORDS: usize = 20;
 
 /// A way of deciding tests.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -184,8 +187,12 @@ pub(crate) fn answerable(test: &Test, model: &Model) -> Result<(), StopReason> {
         )));
     }
     let writes = test.operations().iter().filter(|operation| operation.is_write()).count();
-    let per_process = model.views().is_some_and(|views| views.scope.per_process());
-    if per_process && writes.saturating_mul(test.process_count()) > MAX_WITNESS {
+    let per_process = match model.views().map(|views| views.scope) {
+        Some(Scope::Process) => writes,
+        Some(Scope::ProcessVariable) => writes + VIEW_WORDS * writes.min(test.variable_count()),
+        _ => 0,
+    };
+    if per_process.saturating_mul(test.process_count()) > MAX_WITNESS {
         return Err(StopReason::TooLarge(format!(
             "the views of a witness hold at most {MAX_WITNESS} operations in all"
         )));

@@ -43,3 +43,23 @@ fn final_memory_is_unknown_where_a_model_has_none() {
         );
     }
 }
+
+#[test]
+fn views_without_operations_cost_nothing() {
+    let text: String = (0..5000).map(|index| format!("(r,x{index},0)\n")).collect();
+    let test = &parse_xi(&text, "apart").unwrap()[0];
+    let Verdict::Executable(witness) = decision(test, model("SLOW"), Engine::Lazy).verdict else {
+        panic!("reads of 0 can run");
+    };
+    assert_eq!(witness.views().len(), 5000);
+}
+
+#[test]
+fn probing_gives_the_solver_a_bounded_number_of_clauses() {
+    let (writer, reader) = ("(w,x,1).(w,x,2)".repeat(120), "(r,x,1).(r,x,2)".repeat(120));
+    let text = format!("{writer}\n{reader}\n{}", "(w,y,1)\n".repeat(65));
+    let options = Options::default().timeout(Duration::from_secs(3));
+    let decided = decide(&parse_xi(&text, "dense").unwrap()[0], model("SC"), &options);
+    assert_ne!(decided.verdict.is_executable(), Some(false));
+    assert!(decided.stats.clauses < 2_000_000, "{}", decided.stats.clauses);
+}

@@ -81,9 +81,8 @@ pub(super) fn run(
         let mut level = checkpoints[checkpoints.len() - 1].clone();
         (0..).zip(&mut level.paths).for_each(|(index, path)| path.from = index);
         for step in 0..STRIDE.min(left) {
-            deadline.check()?;
             budget = budget.saturating_sub(level.paths.len() + 1);
-            level = advance(&machine, &level, size, step, WIDTH << deaths);
+            level = advance(&machine, &level, size, step, WIDTH << deaths, deadline)?;
         }
         if let Some(end) = level.states.chunks(size).position(|state| machine.is_end(state)) {
             checkpoints.push(level);
@@ -105,12 +104,20 @@ pub(super) fn run(
 }
 
 /// The likeliest `width` states that one move gives.
-fn advance(machine: &Machine, level: &Level, size: usize, step: usize, width: usize) -> Level {
+fn advance(
+    machine: &Machine,
+    level: &Level,
+    size: usize,
+    step: usize,
+    width: usize,
+    deadline: Deadline,
+) -> Result<Level, StopReason> {
     // Powers of two are exact, so every machine keeps the same states.
     let odds = |reads: usize| (1u64 << (2 * reads).min(60)) as f64;
     let mut states = Vec::with_capacity(4 * level.states.len());
     let mut moves = Vec::with_capacity(4 * level.paths.len());
     for (state, &(mut path)) in level.states.chunks(size).zip(&level.paths) {
+        deadline.check()?;
         let weight = path.weight;
         for write in machine.moves(state) {
             let place = states.len();
@@ -142,7 +149,7 @@ fn advance(machine: &Machine, level: &Level, size: usize, step: usize, width: us
         next.states.extend_from_slice(&states[index * size..][..size]);
         next.paths.push(Path { weight: path.weight / heaviest, ..path });
     }
-    next
+    Ok(next)
 }
 
 /// The writes that lead to a state of the last checkpoint.

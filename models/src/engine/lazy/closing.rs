@@ -12,7 +12,8 @@ type Row = [u64; WIDTH / 64];
 const MAX_STEPS: usize = 1_000_000_000;
 
 /// With more conflicts than this, the clauses would cost more than they save.
-const MAX_CONFLICTS: usize = 2_000_000;
+const MAX_CONFLICTS: usize = 1_000_000;
+const MAX_CONFLICTS_PER_EDGE: usize = 200;
 
 pub(super) fn is_affordable(graph: &Graph, edges: usize) -> bool {
     (graph.size() + edges) * edges.div_ceil(WIDTH) <= MAX_STEPS
@@ -58,7 +59,7 @@ pub(super) fn closing_pairs(
                 .zip(both)
                 .flat_map(|(word, bits)| ones(bits).map(move |bit| 64 * word + bit as usize));
             conflicts.extend(others.map(|bit| (chunk[bit].2, label)));
-            if conflicts.len() > MAX_CONFLICTS {
+            if conflicts.len() > MAX_CONFLICTS.min(MAX_CONFLICTS_PER_EDGE * edges.len()) {
                 return Ok(conflicts);
             }
         }

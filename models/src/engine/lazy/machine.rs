@@ -14,6 +14,8 @@ pub(super) struct Machine<'a> {
     access: Vec<OpId>,
     /// Each process's end.
     ends: Vec<OpId>,
+    /// By variable: a value that a final condition asks for, or `DEAD`.
+    finals: Vec<u32>,
 }
 
 /// What speaks for a move: the reads that it let happen, and those that memory is now right for.
@@ -34,7 +36,9 @@ impl<'a> Machine<'a> {
             access[row + problem.variable(id) as usize] = id;
         }
         let ends = (0..problem.process_count()).map(|process| problem.ids(process).end).collect();
-        Machine { problem, access, ends }
+        let mut finals = vec![DEAD; width];
+        problem.finals.iter().for_each(|(x, v)| finals[x.index()] = v.0);
+        Machine { problem, access, ends, finals }
     }
 
     /// The first state. `read` gets the reads that are done before any write.
@@ -71,9 +75,7 @@ impl<'a> Machine<'a> {
                 .filter(|&id| id != NONE && self.value(id) == value && !self.problem.is_write(id))
                 .count();
             evidence.ready += readers;
-            if readers == 0
-                && !self.problem.finals.iter().any(|(x, v)| (x.index(), v.0) == (variable, value))
-            {
+            if readers == 0 && self.finals[variable] != value {
                 state[self.ends.len() + variable] = DEAD;
             }
         }

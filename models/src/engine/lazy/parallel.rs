@@ -29,7 +29,7 @@ impl Drop for Busy {
     }
 }
 
-/// `work` for each index below `count`, in order. `size` estimates the nodes of all together.
+/// `work` for each index below `count`, in order, until one fails. `size` estimates the nodes of all together.
 pub(super) fn map<T: Send>(
     count: usize,
     size: usize,
@@ -41,22 +41,24 @@ pub(super) fn map<T: Send>(
         return (0..count).map(work).collect();
     }
     let next = AtomicUsize::new(0);
-    let take = || -> Result<Vec<(usize, T)>, StopReason> {
-        let indexes = std::iter::repeat_with(|| next.fetch_add(1, Relaxed))
-            .take_while(|&index| index < count);
-        indexes.map(|index| Ok((index, work(index)?))).collect()
+    let take = || {
+        let indexes = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
+        let stop_all = |_: &StopReason| next.store(count, Relaxed);
+        let results = indexes.take_while(|&index| index < count);
+        results.map(|index| (index, work(index).inspect_err(stop_all))).collect::<Vec<_>>()
     };
-    thread::scope(|scope| {
+    let mut results = thread::scope(|scope| {
         let start = |_| {
             let busy = Busy::new();
             thread::Builder::new().spawn_scoped(scope, move || (take(), drop(busy)).0).ok()
         };
         let helpers: Vec<_> = (0..helpers).filter_map(start).collect();
-        let mut results = take()?;
+        let mut results = take();
         for helper in helpers {
-            results.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
+            results.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
         }
-        results.sort_unstable_by_key(|&(index, _)| index);
-        Ok(results.into_iter().map(|(_, result)| result).collect())
-    })
+        results
+    });
+    results.sort_unstable_by_key(|&(index, _)| index);
+    results.into_iter().map(|(_, result)| result).collect()
 }

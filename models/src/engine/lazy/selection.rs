@@ -58,6 +58,7 @@ impl Selection {
             (selection.first.clone(), Vec::new(), FxHashMap::default());
         let literal = |candidate| literal(&first, choices, candidate);
         for Probed { conflicts, implied } in probed {
+            deadline.check()?;
             for (probe, candidate) in conflicts {
                 let probe = match probe {
                     Probe::One(one) => literal(one),

@@ -1,6 +1,11 @@
 //! Views that are problems of their own: each read is in one view, and what a view respects does
 //! not depend on sources.
 
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use itertools::Itertools;
+
 use super::family::Family;
 use super::finish::Orders;
 use super::parallel;
@@ -9,8 +14,8 @@ use super::search::Search;
 use crate::engine::Found;
 use crate::witness::by_variable;
 use crate::{
-    Deadline, Model, OpId, Operation, Relation, Scope, Stats, StopReason, Test, Variable, View,
-    Witness,
+    Deadline, Model, OpId, Operation, Relation, Scope, Stats, StopReason, Test, Value, Variable,
+    View, Witness,
 };
 
 /// The scope of a model whose views are independent, and whether they respect only `local`.
@@ -24,6 +29,15 @@ pub(super) fn independent_views(model: &Model) -> Option<(Scope, bool)> {
     }
 }
 
+/// The operations that some views are drawn from: those on one variable, or all.
+struct Pool {
+    variable: Option<Variable>,
+    ids: Vec<OpId>,
+    writes: Vec<OpId>,
+    /// On the one variable of a view, which becomes variable 0.
+    finals: Vec<(Variable, Value)>,
+}
+
 pub(super) fn decide(
     test: &Test,
     model: &Model,
@@ -31,80 +45,89 @@ pub(super) fn decide(
     deadline: Deadline,
     stats: &mut Stats,
 ) -> Found {
-    let lists: Vec<(Option<Variable>, Vec<OpId>)> = match scope.per_variable() {
-        true => test.variables().map(Some).zip(by_variable(test, test.ids())).collect(),
-        false => vec![(None, test.ids().collect())],
-    };
-    let writes: Vec<Vec<OpId>> = lists
-        .iter()
-        .map(|(_, ids)| ids.iter().copied().filter(|&id| test.operation(id).is_write()).collect())
-        .collect();
-    let owners = if scope.per_process() { test.process_count() } else { 1 };
-    let mut finals = vec![Vec::new(); lists.len()];
-    test.finals()
-        .iter()
-        .for_each(|&(variable, value)| finals[variable.index()].push((Variable(0), value)));
-
-    // One view that fails settles the matter, so it travels as an error, which stops the others.
-    let refuted = StopReason::Unsupported(String::new());
-    let all = std::sync::Mutex::new(stats);
-    let views = parallel::map(owners * lists.len(), owners * test.operations().len(), |index| {
+    let pools = pools(test, scope);
+    let mut owners: Vec<(Option<usize>, &Pool)> = Vec::new();
+    for pool in pools.iter().filter(|pool| !pool.ids.is_empty() || !pool.finals.is_empty()) {
         deadline.check()?;
-        let (owner, list) = (index / lists.len(), index % lists.len());
-        let (process, (variable, ids)) = (scope.per_process().then_some(owner), &lists[list]);
-        let own = process.map_or(test.ids(), |process| test.process(process));
-        let part = |ids: &[OpId], from, to| {
-            ids[ids.partition_point(|&id| id < from)..ids.partition_point(|&id| id < to)].to_vec()
-        };
-        let own_ids = part(ids, own.start, own.end);
-        let is_plain =
-            own_ids.iter().all(|&id| test.operation(id).is_write()) && finals[list].is_empty();
-        let ids =
-            [part(&writes[list], 0, own.start), own_ids, part(&writes[list], own.end, OpId::MAX)]
-                .concat();
-        if is_plain {
-            return Ok(View::new(process, *variable, ids));
+        if !scope.per_process() {
+            owners.push((None, pool));
+        } else if pool.writes.is_empty() {
+            owners.extend(
+                pool.ids.iter().map(|&id| test.process_of(id)).dedup().map(|p| (Some(p), pool)),
+            );
+        } else {
+            owners.extend((0..test.process_count()).map(|process| (Some(process), pool)));
         }
-        let follows = |a: OpId, b: OpId| {
-            if only_local {
-                own.contains(&a) && own.contains(&b)
-            } else {
-                test.process(test.process_of(a)).contains(&b)
-            }
-        };
-        let starts = (0..ids.len())
-            .filter(|&i| i == 0 || !follows(ids[i - 1], ids[i]))
-            .map(|i| i as OpId)
-            .collect();
-        let operation = |&id: &OpId| Operation {
-            variable: variable.map_or(test.operation(id).variable, |_| Variable(0)),
-            ..test.operation(id)
-        };
-        let variables = if variable.is_some() { 1 } else { test.variable_count() };
-        let problem = Problem::new(
-            ids.iter().map(operation).collect(),
-            starts,
-            variables,
-            finals[list].clone(),
-        );
-        let mut stats = Stats::default();
-        let found =
-            Search::new(&problem, vec![Family::one_order()], deadline, &mut stats).run(&mut stats);
-        all.lock().expect("adding does not panic").add(&stats);
-        let (Orders::Run(order) | Orders::Separate { common: order, .. }) =
-            found?.ok_or_else(|| refuted.clone())?;
-        Ok(View::new(
-            process,
-            *variable,
-            order.into_iter().map(|index| ids[index as usize]).collect(),
-        ))
-    });
-    match views {
-        Ok(mut views) => {
-            views.retain(|view| !view.order.is_empty());
-            Ok(Some(Witness::from_views(test, model, views)))
-        }
-        Err(stop) if stop == refuted => Ok(None),
-        Err(stop) => Err(stop),
     }
+    owners.sort_by_key(|&(process, _)| process);
+
+    let (all, refuted) = (Mutex::new(stats), AtomicBool::new(false));
+    let size = owners.iter().map(|(_, pool)| pool.ids.len()).sum();
+    let views = parallel::map(owners.len(), size, |index| {
+        deadline.check()?;
+        let ((process, pool), mut stats) = (owners[index], Stats::default());
+        let order = order_of(test, process, pool, only_local, deadline, &mut stats);
+        all.lock().expect("adding does not panic").add(&stats);
+        // One view that fails settles the matter. The error only stops the others.
+        let order =
+            order?.ok_or(StopReason::Timeout).inspect_err(|_| refuted.store(true, Relaxed))?;
+        Ok(View::new(process, pool.variable, order))
+    });
+    if refuted.into_inner() { Ok(None) } else { Ok(Some(Witness::from_views(test, model, views?))) }
+}
+
+fn pools(test: &Test, scope: Scope) -> Vec<Pool> {
+    let pool = |(variable, ids): (Option<Variable>, Vec<OpId>)| {
+        let writes = ids.iter().copied().filter(|&id| test.operation(id).is_write()).collect();
+        Pool { variable, ids, writes, finals: Vec::new() }
+    };
+    if !scope.per_variable() {
+        return vec![pool((None, test.ids().collect()))];
+    }
+    let mut pools: Vec<Pool> =
+        test.variables().map(Some).zip(by_variable(test, test.ids())).map(pool).collect();
+    for &(variable, value) in test.finals() {
+        pools[variable.index()].finals.push((Variable(0), value));
+    }
+    pools
+}
+
+/// One view, found as a run of its operations.
+fn order_of(
+    test: &Test,
+    process: Option<usize>,
+    pool: &Pool,
+    only_local: bool,
+    deadline: Deadline,
+    stats: &mut Stats,
+) -> Result<Option<Vec<OpId>>, StopReason> {
+    fn part(ids: &[OpId], from: OpId, to: OpId) -> &[OpId] {
+        &ids[ids.partition_point(|&id| id < from)..ids.partition_point(|&id| id < to)]
+    }
+    let own = process.map_or(test.ids(), |process| test.process(process));
+    let own_ids = part(&pool.ids, own.start, own.end);
+    let ids = [part(&pool.writes, 0, own.start), own_ids, part(&pool.writes, own.end, OpId::MAX)]
+        .concat();
+    if ids.len() == pool.writes.len() && pool.finals.is_empty() {
+        return Ok(Some(ids));
+    }
+    // Under `local`, each write of another process is a process of its own.
+    let follows = |a: OpId, b: OpId| {
+        test.process(test.process_of(a)).contains(&b) && (!only_local || own.contains(&a))
+    };
+    let starts = (0..ids.len())
+        .filter(|&i| i == 0 || !follows(ids[i - 1], ids[i]))
+        .map(|i| i as OpId)
+        .collect();
+    let mut operations: Vec<Operation> = ids.iter().map(|&id| test.operation(id)).collect();
+    let mut variables = test.variable_count();
+    if pool.variable.is_some() {
+        operations.iter_mut().for_each(|operation| operation.variable = Variable(0));
+        variables = 1;
+    }
+    let problem = Problem::new(operations, starts, variables, pool.finals.clone());
+    let orders = Search::new(&problem, vec![Family::one_order()], deadline, stats).run(stats)?;
+    Ok(orders.map(|(Orders::Run(order) | Orders::Separate { common: order, .. })| {
+        order.into_iter().map(|index| ids[index as usize]).collect()
+    }))
 }
