@@ -47,10 +47,10 @@ fn nogoods(cycles: Cycles) -> Vec<Nogood> {
 
 impl Finisher<'_> {
     pub fn finish(&mut self, state: &mut State) -> Result<Finished, StopReason> {
-        let mut families: Vec<Tracked> = self.layouts.iter().map(Tracked::new).collect();
-        if let Some(finished) = self.without_saturating(&mut families, state)? {
+        if let Some(finished) = self.without_saturating(state)? {
             return Ok(finished);
         }
+        let mut families: Vec<Tracked> = self.layouts.iter().map(Tracked::new).collect();
         // The many views of processes come last, and may not be needed.
         let few =
             families.iter().take_while(|family| !family.layout.family.scope.per_process()).count();
@@ -71,30 +71,30 @@ impl Finisher<'_> {
         self.linearise_all(&mut families, state, EFFORT)
     }
 
-    /// Linearising needs no derived pairs, only more steps without them. On a trace with nothing
-    /// to choose, those steps are usually fewer than the levels of saturation would take.
-    fn without_saturating(
-        &mut self,
-        families: &mut [Tracked],
-        state: &mut State,
-    ) -> Result<Option<Finished>, StopReason> {
-        let (last, others) =
-            (families.len() - 1, families.iter().map(|family| &family.layout.family));
-        if !state.is_root() || others.clone().any(|family| family.scope.per_process()) {
+    /// Linearising needs no derived pairs, only more steps without them, and those usually cost
+    /// less than the levels of saturation. Its conflicts are poorer, so only a refutation is kept.
+    fn without_saturating(&mut self, state: &State) -> Result<Option<Finished>, StopReason> {
+        if self.layouts.iter().any(|layout| layout.family.scope.per_process()) {
             return Ok(None);
         }
+        let mut families: Vec<Tracked> = self.layouts.iter().map(Tracked::new).collect();
+        let mut trial = state.clone();
+        trial.forget_causes();
         // The last family is the one to linearise. The others tell it their pairs.
-        let cycles = saturate(&mut families[..last], state, self.choices, 1, self.deadline)?;
-        if !cycles.is_empty() {
-            return Ok(Some(Err(nogoods(cycles))));
-        }
-        let finished = self.linearise_all(families, state, EFFORT_UNSATURATED)?;
-        if finished.as_ref().is_err_and(|all| !all.iter().any(Nogood::is_empty)) {
-            *state = std::mem::replace(state, State::new(0)).into_root();
-            families.iter_mut().for_each(Tracked::outdate);
-            return Ok(None);
-        }
-        Ok(Some(finished))
+        let others = &mut families[..self.layouts.len() - 1];
+        let finished = match saturate(others, &mut trial, self.choices, 1, self.deadline)? {
+            cycles if cycles.is_empty() => {
+                self.linearise_all(&mut families, &mut trial, EFFORT_UNSATURATED)?
+            }
+            cycles => Err(nogoods(cycles)),
+        };
+        Ok(match finished {
+            Ok(orders) => Some(Ok(orders)),
+            Err(all) if state.is_root() && all.iter().any(Nogood::is_empty) => {
+                Some(Err(vec![Nogood::default()]))
+            }
+            Err(_) => None,
+        })
     }
 
     /// A guess that often spares the work on each view: the sources may fit a single order.

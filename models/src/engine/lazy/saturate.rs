@@ -127,8 +127,8 @@ impl<'a> Tracked<'a> {
         }))
     }
 
-    /// Must be called when a source, or a fact within one of its graphs, comes from outside.
-    pub fn outdate(&mut self) {
+    /// For when a source is fixed, or the common graph gets a fact of its own.
+    fn outdate(&mut self) {
         (self.common, self.common_is_due) = (None, true);
     }
 
