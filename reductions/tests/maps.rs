@@ -80,3 +80,20 @@ fn a_falsifying_assignment_gives_no_witness() {
         assert!(reduced.witness(&Assignment::new([2, 4]), reduction.models()[0]).is_err());
     }
 }
+
+/// Probing must leave the solver the formula itself, in whatever order the test's lines come.
+#[test]
+fn a_shuffled_test_takes_the_solver_one_round() {
+    let family = xilab_reductions::Family::Planted { width: 3, variables: 150, clauses: 600 };
+    let formula = family.generate(1).unwrap();
+    for reduction in Reduction::all() {
+        let reduced = reduction.reduce(&formula, "t").unwrap().shuffled(1);
+        let decided =
+            xilab_models::decide(reduced.test(), reduction.models()[0], &Default::default());
+        assert_eq!(
+            (decided.verdict.is_executable(), decided.stats.rounds),
+            (Some(true), 1),
+            "{reduction}"
+        );
+    }
+}

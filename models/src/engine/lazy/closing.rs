@@ -20,10 +20,11 @@ pub(super) fn is_affordable(graph: &Graph, edges: usize) -> bool {
 }
 
 /// The labels of each two edges that, with the graph's own, make a cycle. An edge may pair with
-/// itself.
+/// itself. Those from `plain` on are not compared with each other.
 pub(super) fn closing_pairs(
     graph: &Graph,
     edges: &[(Node, Node, u32)],
+    plain: usize,
     deadline: Deadline,
 ) -> Result<Vec<(u32, u32)>, StopReason> {
     let mut conflicts = Vec::new();
@@ -34,7 +35,7 @@ pub(super) fn closing_pairs(
     // By node: the edges whose start it leads to, and those whose end leads to it.
     let mut leads_to = vec![Row::default(); graph.nodes];
     let mut follows = leads_to.clone();
-    for (first, chunk) in (0..).step_by(WIDTH).zip(edges.chunks(WIDTH)) {
+    for (first, chunk) in (0..).step_by(WIDTH).zip(edges[..plain].chunks(WIDTH)) {
         deadline.check()?;
         leads_to.fill(Row::default());
         follows.fill(Row::default());

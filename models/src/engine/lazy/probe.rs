@@ -69,6 +69,7 @@ pub(super) fn probe(
             });
         }
     }
+    let mut plain = edges.edges.len();
     if !placed.readers().is_empty() {
         let mut indexed = Indexed::new(placed, state, choices, deadline)?;
         let mut latest = Vec::new();
@@ -76,13 +77,14 @@ pub(super) fn probe(
             deadline.check()?;
             indexed.latest_before(index, &mut latest);
             add_sources(&indexed, index, &latest, &mut edges, &mut implied);
-            add_chains(&indexed, index, &mut edges);
             if !is_affordable(graph, edges.edges.len()) {
                 return Ok(Probed::default());
             }
         }
+        plain = edges.edges.len();
+        (0..indexed.open.len()).for_each(|index| add_chains(&indexed, index, &mut edges));
     }
-    let pairs = closing_pairs(graph, &edges.edges, deadline)?.into_iter();
+    let pairs = closing_pairs(graph, &edges.edges, plain, deadline)?.into_iter();
     let conflicts =
         minimal(pairs.map(|(a, b)| (edges.probes[a as usize], edges.probes[b as usize])));
     Ok(Probed { conflicts, implied })
@@ -140,7 +142,9 @@ fn add_chains(indexed: &Indexed, read: usize, edges: &mut Edges) {
                 (0..).zip(first.candidates).filter(|&(_, &w)| layout.has_rf(first.read, w))
             {
                 let chain = Probe::Chain((last.choice, place), (first.choice, other));
-                edges.add(placed.node(start), Some(last.node), chain);
+                // A chain that is a cycle by itself is a pair already.
+                let start = placed.node(start).filter(|&node| !reach.leads(last.tracked, node));
+                edges.add(start, Some(last.node), chain);
             }
         }
     }
