@@ -68,7 +68,9 @@ pub fn read_queries(path: &Path, from: Option<Format>) -> Result<Vec<Query>> {
         let hint = match named {
             _ if error.cause.contains(REPLACEMENT_CHARACTER) => " (save the file as UTF-8)",
             Some(_) => "",
-            None if text.contains("p cnf") => " (`xilab reduce` turns a formula into a test)",
+            None if text.contains("p cnf") && !text.starts_with('{') => {
+                " (`xilab reduce` turns a formula into a test)"
+            }
             None => " (read as xi; --from names another format)",
         };
         at_line(path, error.line, error.cause + hint)
@@ -91,7 +93,9 @@ pub fn read_queries(path: &Path, from: Option<Format>) -> Result<Vec<Query>> {
             ));
         }
     }
-    if text.trim().is_empty() {
+    if text.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with('#')) {
+        // A command that fails leaves this in a pipe, and it must not pass for a verdict.
+        ensure!(!is_stream(path), "standard input holds no test");
         warn(format_args!("{} is empty, so it is the test without processes", label(path)));
     }
     Ok(queries)
@@ -140,22 +144,22 @@ pub fn read_formula(path: &Path) -> Result<(String, Formula)> {
 
 /// Writes to standard output, or to a file that appears whole or not at all.
 pub fn write_to<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
-    let buffered = |out: &mut dyn Write| {
-        let mut out = BufWriter::new(out);
-        let result = write(&mut out)?;
-        out.flush()?;
-        Ok(result)
-    };
     if is_stream(path) {
-        return buffered(&mut io::stdout());
+        return buffered(&mut io::stdout(), write);
     }
     let named = || format!("cannot write {}", path.display());
     // A link keeps pointing at its file, and a device or pipe is not replaced.
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let existing = fs::metadata(&target).ok();
     if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-        return buffered(&mut File::create(&target).with_context(named)?);
+        return buffered(&mut File::create(&target).with_context(named)?, write);
     }
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    ensure!(
+        !["gz", "xz", "bz2", "png", "pdf"].iter().any(|binary| extension == *binary),
+        "{}: xilab writes only text, so choose another extension",
+        named()
+    );
     let folder = target.parent().unwrap_or(Path::new("."));
     let mut file = tempfile::Builder::new()
         .make_in(folder, |path| File::create_new(path))
@@ -163,14 +167,46 @@ pub fn write_to<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<T>)
     if let Some(existing) = existing {
         file.as_file().set_permissions(existing.permissions()).with_context(named)?;
     }
-    let result = buffered(&mut file)?;
+    let result = buffered(&mut file, write)?;
     file.persist(&target).with_context(named)?;
     Ok(result)
 }
 
-/// Writes to standard output. Unlike `println!`, it survives a closed pipe.
+/// Writes to standard output. A closed pipe does not end the command, so its exit status stays true.
 pub fn to_stdout<T>(write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
-    write_to(Path::new("-"), write)
+    buffered(&mut OutlivesPipe, write)
+}
+
+/// Standard output for a command that must go on after `| head`.
+pub struct OutlivesPipe;
+
+impl Write for OutlivesPipe {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let mut out = io::stdout();
+        match out.write_all(bytes).and_then(|()| out.flush()) {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error),
+            _ => Ok(bytes.len()),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+fn buffered<T>(out: &mut dyn Write, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+    let mut out = BufWriter::new(out);
+    let result = write(&mut out)?;
+    out.flush()?;
+    Ok(result)
+}
+
+/// Fails if two outputs are one file.
+pub fn ensure_apart(one: Option<&Path>, other: Option<&Path>) -> Result<()> {
+    match one.filter(|&one| Some(one) == other && !is_stream(one)) {
+        Some(both) => Err(anyhow!("{} is named for two outputs", both.display())),
+        None => Ok(()),
+    }
 }
 
 /// Writes one JSON object and ends the line.

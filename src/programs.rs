@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use indicatif::{HumanCount, ProgressBar, ProgressFinish};
-use xilab_models::Test;
+use xilab_models::{Format, Test};
 use xilab_programs::{Bound, Failure, Limits, Program, Run, Verdict};
 
 use crate::status::Status;
@@ -164,5 +164,8 @@ pub fn write_tests(file: &Option<PathBuf>, tests: &[Test]) -> Result<()> {
         io::warn("no run was made, so no tests are written");
         return Ok(());
     }
-    io::write_to(file, |out| Ok(tests.iter().try_for_each(|test| writeln!(out, "{test}"))?))
+    let format = Format::of_path(file).unwrap_or_default();
+    io::write_to(file, |out| {
+        tests.iter().try_for_each(|test| Ok(write!(out, "{}", format.show(test, "")?)?))
+    })
 }

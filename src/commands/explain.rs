@@ -51,6 +51,7 @@ pub fn run(args: Args) -> Result<Status> {
     for output in args.core.iter().chain([&args.output]) {
         io::ensure_not_among(output, std::slice::from_ref(&args.question.file))?;
     }
+    io::ensure_apart(args.core.as_deref(), Some(&args.output))?;
     let (query, model) = args.question.read()?;
     let explanation = match explain(&query, &model, &args.deciding.options()) {
         Ok(explanation) => explanation,

@@ -28,7 +28,7 @@ pub struct Args {
     /// Stop at the first failure
     #[arg(long)]
     first: bool,
-    /// Write the runs as .xi tests; `-` is standard output
+    /// Write the runs as tests, in the format of the file's extension; `-` is standard output
     #[arg(long, value_name = "FILE")]
     tests: Option<PathBuf>,
     /// Draw the event structure: as SVG if FILE ends in .svg, else as DOT
@@ -73,6 +73,7 @@ pub fn run(args: Args) -> Result<Status> {
         By::Unfolding => Method::Unfolding,
         By::Lfs => Method::Lfs,
     };
+    io::ensure_apart(args.draw.as_deref(), args.tests.as_deref())?;
     if let Some(file) = &args.draw {
         match draw(&program, &input.limits()) {
             Ok(drawing) => write_drawing(file, &drawing)?,

@@ -106,7 +106,7 @@ struct Trace {
     #[arg(long)]
     violation: bool,
     /// Write this many traces, for the seed and those after it
-    #[arg(long, default_value_t = 1, value_name = "N")]
+    #[arg(long, default_value_t = 1, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     count: u64,
     /// A format of `xilab convert` [default: by the output's extension, or xi]
     #[arg(long, value_name = "F")]

@@ -21,7 +21,7 @@ pub struct Args {
     /// The seed of all random choices
     #[arg(long, default_value_t = 1, value_name = "S")]
     seed: u64,
-    /// Write the runs as .xi tests; `-` is standard output
+    /// Write the runs as tests, in the format of the file's extension; `-` is standard output
     #[arg(long, value_name = "FILE")]
     tests: Option<PathBuf>,
     #[command(flatten)]

@@ -190,3 +190,21 @@ fn the_verdicts_of_herd_are_reproduced() {
     let expected: Vec<_> = rows.iter().flat_map(|row| &row[2..]).map(verdict).collect();
     assert_eq!(column(&xilab(&args.collect::<Vec<_>>(), ""), "verdict"), expected);
 }
+
+#[test]
+fn what_a_failed_command_leaves_in_a_pipe_is_no_test() {
+    for input in ["", "# SC implies TSO\n"] {
+        let run = xilab(&["check", "-", "--model", "SC"], input);
+        assert_eq!((run.status, run.out.as_str()), (2, ""), "{}", run.err);
+    }
+    assert_eq!(xilab(&["check", "-", "--model", "SC"], "test empty\n").status, 0);
+}
+
+#[test]
+fn a_wrapped_process_is_not_read_as_two() {
+    for input in ["(w,x,1).\n(r,y,0)", "P0: (w,x,1)\n    (r,y,0)", "P0:\n(w,x,1)\n(r,y,0)"] {
+        let run = xilab(&["check", "-"], input);
+        assert_eq!(run.status, 2, "{input}");
+        assert!(run.err.contains("standard input:2: this looks like the rest"), "{}", run.err);
+    }
+}

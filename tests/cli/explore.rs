@@ -119,3 +119,36 @@ fn first_stops_at_a_failure_that_a_spin_loop_would_bury() {
     let run = xilab(&["explore", "-", "--first", "--draw", "-"], text);
     assert!(run.err.contains("only its first events") && run.out.contains("e300 ["), "{}", run.err);
 }
+
+#[test]
+fn a_decrement_in_an_expression_is_not_read_as_two_signs() {
+    for expression in ["--x", "x-- - 1", "x--1"] {
+        let run =
+            xilab(&["explore", "-"], format!("shared x; thread T {{ local a = {expression}; }}"));
+        assert_eq!(run.status, 2, "{expression}: {}", run.out);
+    }
+}
+
+#[test]
+fn outputs_follow_their_extensions_and_stay_apart() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name| folder.path().join(name).display().to_string();
+    let explore =
+        |flags: &[&str]| xilab(&[&["explore", "examples/iriw.par"], flags].concat(), "").status;
+    assert_eq!(explore(&["--tests", &path("runs.json")]), 0);
+    assert_eq!(
+        xilab(&["check", &path("runs.json"), "--model", "SC", "--json"], "").json().len(),
+        15
+    );
+    assert_eq!(explore(&["--draw", &path("events.png")]), 2);
+    assert_eq!(explore(&["--draw", &path("both"), "--tests", &path("both")]), 2);
+}
+
+#[test]
+fn a_closed_pipe_keeps_a_failure_in_the_exit_status() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_xilab"));
+    command.current_dir(env!("CARGO_MANIFEST_DIR")).args(["explore", "examples/lost-update.par"]);
+    assert_eq!(command.stdout(writer).status().unwrap().code(), Some(1));
+}

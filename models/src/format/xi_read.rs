@@ -10,7 +10,11 @@ use crate::{Kind, Test, TestBuilder, Value, Variable};
 /// Reads the tests of a `.xi` text. A test without a `test` line is called `default_name`, and a
 /// text without any test is one empty test.
 pub fn parse_xi(text: &str, default_name: &str) -> Result<Vec<Test>, ParseError> {
-    let cursors = lines(text).map(|(line, rest)| Cursor { rest, line });
+    let cursors = lines(text).map(|(line, rest)| Cursor {
+        rest,
+        line,
+        indent: rest.len() - rest.trim_start().len(),
+    });
     let filled: Vec<Cursor> =
         cursors.filter_map(|mut cursor| (!cursor.at_end()).then_some(cursor)).collect();
     let blocks: Vec<&[Cursor]> = filled.chunk_by(|_, next| !{ *next }.keyword("test")).collect();
@@ -26,6 +30,8 @@ fn read_test(lines: &[Cursor], default_name: &str) -> Result<Test, ParseError> {
     let mut builder =
         TestBuilder::new(if named { first.test_name()? } else { default_name.into() });
     let mut named_on = FxHashMap::default();
+    // Of the process before: whether it looks unfinished, and how far it is indented if named.
+    let (mut unfinished, mut named_at) = (false, None);
     for mut cursor in lines[usize::from(named)..].iter().copied() {
         let line = cursor.line;
         if cursor.keyword("final") {
@@ -35,6 +41,7 @@ fn read_test(lines: &[Cursor], default_name: &str) -> Result<Test, ParseError> {
         match cursor.process_name()? {
             Some(name) => {
                 builder.process(&name);
+                named_at = Some(cursor.indent);
                 if let Some(first) = named_on.insert(name.clone(), line) {
                     return Err(cursor.error(format!(
                         "the process `{name}` is already on line {first}; a process takes one \
@@ -42,9 +49,19 @@ fn read_test(lines: &[Cursor], default_name: &str) -> Result<Test, ParseError> {
                     )));
                 }
             }
-            None => builder.process(&format!("P{}", builder.test().process_count())),
+            None if unfinished || named_at.is_some_and(|indent| cursor.indent > indent) => {
+                return Err(cursor.error(
+                    "this looks like the rest of the process before it; a process takes one \
+                     line, so join the two, or give this one a name"
+                        .to_owned(),
+                ));
+            }
+            None => {
+                named_at = None;
+                builder.process(&format!("P{}", builder.test().process_count()));
+            }
         }
-        cursor.operations(&mut builder)?;
+        unfinished = cursor.operations(&mut builder)?;
     }
     Ok(builder.finish())
 }
@@ -54,6 +71,7 @@ fn read_test(lines: &[Cursor], default_name: &str) -> Result<Test, ParseError> {
 struct Cursor<'a> {
     rest: &'a str,
     line: usize,
+    indent: usize,
 }
 
 impl<'a> Cursor<'a> {
@@ -177,12 +195,17 @@ impl<'a> Cursor<'a> {
         Ok(kind)
     }
 
-    fn operations(&mut self, builder: &mut TestBuilder) -> Result<(), ParseError> {
+    /// Returns whether more could be expected: the line has no operation, or ends in a dot.
+    fn operations(&mut self, builder: &mut TestBuilder) -> Result<bool, ParseError> {
+        let mut unfinished = true;
         loop {
             check_size(builder.test(), self.line)?;
-            while self.eat(&['.', '·', '⋅', ';', ',']) {}
+            while self.eat(&['.', '·', '⋅']) {
+                unfinished = true;
+            }
+            while self.eat(&[';', ',']) {}
             if self.at_end() {
-                return Ok(());
+                return Ok(unfinished);
             }
             if !self.eat(&['(']) {
                 return Err(self.expected("an operation such as `(w,x,1)`"));
@@ -193,6 +216,7 @@ impl<'a> Cursor<'a> {
             let value = self.value(builder)?;
             self.expect(')')?;
             builder.push(kind, variable, value);
+            unfinished = false;
         }
     }
 

@@ -17,6 +17,7 @@ pub(super) fn check(model: &Model) -> Result<(), InvalidModel> {
         )?;
     }
     for union in model.acyclic() {
+        require(!union.is_empty(), "an acyclicity condition needs a relation")?;
         require(
             ![Local, So, Ao].iter().any(|relation| union.contains(relation)),
             "`local`, `so` and `ao` belong to views, not to acyclicity conditions",

@@ -107,7 +107,7 @@ impl Test {
     }
 
     /// The same test under another name.
-    pub fn renamed(mut self, name: impl Into<String>) -> Test {
+    pub(crate) fn renamed(mut self, name: impl Into<String>) -> Test {
         self.name = name.into();
         self
     }

@@ -159,13 +159,13 @@ peg::parser! {
         rule compares() -> Binary
             = sign("<=") { Binary::AtMost } / sign("<") { Binary::Less }
             / sign(">=") { Binary::AtLeast } / sign(">") { Binary::Greater }
-        rule additive() -> Binary = sign("+") { Binary::Add } / sign("-") { Binary::Subtract }
+        rule additive() -> Binary = sign("+") { Binary::Add } / !"--" sign("-") { Binary::Subtract }
         rule multiplicative() -> Binary
             = sign("*") { Binary::Multiply } / sign("/") { Binary::Divide }
             / sign("%") { Binary::Remainder }
 
         rule unary(d: usize) -> Expression<'input>
-            = operators:(sign("!") { Unary::Not } / !number() sign("-") { Unary::Negate })*
+            = operators:(sign("!") { Unary::Not } / !number() !"--" sign("-") { Unary::Negate })*
                 e:primary(d)
                 { if operators.is_empty() { e } else { Expression::Unary(operators, Box::new(e)) } }
 

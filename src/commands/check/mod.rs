@@ -2,7 +2,7 @@
 
 mod report;
 
-use std::io::{BufWriter, ErrorKind, Write};
+use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
@@ -95,13 +95,16 @@ pub fn run(args: Args) -> Result<Status> {
         saves_witnesses: args.witness.is_some(),
     });
     let status = match &args.witness {
-        None => io::to_stdout(|out| decide_all(&work, &args, out, &mut std::io::sink())),
+        // No verdict changes the exit status, so a closed pipe may end the run.
+        None => {
+            io::write_to("-".as_ref(), |out| decide_all(&work, &args, out, &mut std::io::sink()))
+        }
         // The witnesses take standard output, so that they can be piped into `certify`.
         Some(path) if io::is_stream(path) => {
             io::to_stdout(|saved| decide_all(&work, &args, &mut std::io::stderr(), saved))
         }
         Some(path) => io::write_to(path, |saved| {
-            decide_all(&work, &args, &mut BufWriter::new(OutlivesPipe), saved)
+            decide_all(&work, &args, &mut BufWriter::new(io::OutlivesPipe), saved)
         }),
     };
     // Freeing thousands of tests one by one takes a good part of the time to decide them.
@@ -195,22 +198,5 @@ impl Work {
             stats: decision.stats,
         };
         (answer, saved)
-    }
-}
-
-/// Standard output for a run that must go on after `| head`, as it has witnesses to save.
-struct OutlivesPipe;
-
-impl Write for OutlivesPipe {
-    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
-        let mut out = std::io::stdout();
-        match out.write_all(bytes).and_then(|()| out.flush()) {
-            Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error),
-            _ => Ok(bytes.len()),
-        }
-    }
-
-    fn flush(&mut self) -> std::io::Result<()> {
-        Ok(())
     }
 }

@@ -34,7 +34,7 @@ Examples:
   xilab verify --via xi --claim 'SC<=GWO'        fails, with a minimal formula
   xilab verify --via-command python3 examples/reduction.py --claim 'SC<=PRAM'
 
-Exit status: 0 every claim held, 1 one failed, 2 bad input or a program that gave no test,
+Exit status: 0 no claim was refuted, 1 one was, 2 bad input or a program that gave no test,
 3 something stayed unknown.")]
 pub struct Args {
     /// DIMACS CNF files; `-` is standard input [default: the suite of `xilab table`]
