@@ -4,10 +4,13 @@ Usage: clocks.py TEST.json SECONDS. Prints the verdict and z3's solving time as 
 """
 
 import json
+import os
 import sys
+import threading
 import time
 from collections import defaultdict
 from pathlib import Path
+from typing import NoReturn
 
 import z3  # type: ignore[import-not-found, import-untyped, unused-ignore]
 
@@ -38,15 +41,22 @@ def encode(processes: list[list[list[str]]]) -> str:
     return "\n".join(lines)
 
 
+def finish(answer: str, start: float) -> NoReturn:
+    verdict = {"sat": "executable", "unsat": "not-executable"}.get(answer, "unknown")
+    print(json.dumps({"verdict": verdict, "seconds": time.perf_counter() - start}), flush=True)
+    os._exit(0)
+
+
 def main() -> None:
     test = json.loads(Path(sys.argv[1]).read_text(encoding="utf-8"))
     solver = z3.SolverFor("QF_IDL")
-    solver.set("timeout", 1000 * int(sys.argv[2]))
     solver.from_string(encode([process["operations"] for process in test["processes"]]))
     start = time.perf_counter()
-    answer = str(solver.check())
-    verdict = {"sat": "executable", "unsat": "not-executable"}.get(answer, "unknown")
-    print(json.dumps({"verdict": verdict, "seconds": time.perf_counter() - start}))
+    # On large tests z3 overruns its own timeout by many minutes.
+    limit = threading.Timer(int(sys.argv[2]), finish, ["unknown", start])
+    limit.daemon = True
+    limit.start()
+    finish(str(solver.check()), start)
 
 
 if __name__ == "__main__":
