@@ -167,3 +167,16 @@ fn lazy_agrees_with_uniform_where_values_repeat_often() {
     });
     assert_mixed(verdicts.collect());
 }
+
+#[test]
+fn a_run_that_the_beams_first_turn_misses_is_found_in_a_later_one() {
+    let test = RandomTrace::new(Machine::Sc, 1024)
+        .processes(4)
+        .variables(4)
+        .values(8)
+        .generate(3)
+        .unwrap();
+    let decided = crate::decision(&test, model("SC"), Engine::Lazy);
+    assert_eq!(decided.verdict.is_executable(), Some(true));
+    assert!((1..200).contains(&decided.stats.rounds), "{}", decided.stats.rounds);
+}

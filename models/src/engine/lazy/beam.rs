@@ -19,8 +19,10 @@ const MAX_WORDS: usize = 1 << 27;
 /// With at most this many candidates for the average read, the solver does better.
 const MANY_CANDIDATES: usize = 3;
 
-/// The search may cost about as much as choosing among the candidates would.
-const STATES_PER_CANDIDATE: usize = 100;
+/// States for each candidate. The first turn costs about as much as preparing the solver, and each
+/// later one as much as a round of it.
+const FIRST_TURN: isize = 100;
+const LATER_TURNS: isize = 4;
 
 /// The states kept in a level, until they die out.
 const WIDTH: usize = 64;
@@ -32,7 +34,7 @@ pub(super) enum Ran {
     ToTheEnd(Vec<OpId>),
     /// Every state was tried.
     Never,
-    GaveUp,
+    NotYet,
 }
 
 /// How a state was reached.
@@ -60,47 +62,65 @@ pub(super) fn suits(problem: &Problem, supply: &Supply) -> bool {
         && problem.operations.len() * problem.variables <= MAX_WORDS
 }
 
-pub(super) fn run(
-    problem: &Problem,
-    supply: &Supply,
-    deadline: Deadline,
-) -> Result<Ran, StopReason> {
-    let machine = Machine::new(problem);
-    let (states, writes) = (machine.start(|_| {}), problem.writes().count());
-    let size = states.len();
-    let paths = vec![Path { from: 0, writes: [0; STRIDE], weight: 1.0 }];
-    let mut checkpoints = vec![Level { states, paths, is_partial: false }];
-    let words = |states: usize| states * (size + size_of::<Path>() / 4);
-    let (mut budget, mut stored) = (STATES_PER_CANDIDATE * supply.candidates, 0);
-    // How often the states have died out without getting past `furthest`.
-    let (mut deaths, mut furthest) = (0, 0);
-    while budget > 0
-        && words(stored + (WIDTH << deaths) * problem.process_count() as usize) < MAX_WORDS
-    {
-        let left = writes - (checkpoints.len() - 1) * STRIDE;
-        let mut level = checkpoints[checkpoints.len() - 1].clone();
-        (0..).zip(&mut level.paths).for_each(|(index, path)| path.from = index);
-        for step in 0..STRIDE.min(left) {
-            budget = budget.saturating_sub(level.paths.len() + 1);
-            level = advance(&machine, &level, size, step, WIDTH << deaths, deadline)?;
-        }
-        if let Some(end) = level.states.chunks(size).position(|state| machine.is_end(state)) {
-            checkpoints.push(level);
-            return Ok(Ran::ToTheEnd(machine.replay(moves_to(&checkpoints, end, writes))));
-        }
-        if left > STRIDE && !level.paths.is_empty() {
-            stored += level.paths.len();
-            checkpoints.push(level);
-            deaths = if checkpoints.len() > furthest + 1 { 0 } else { deaths };
-        } else if level.is_partial {
-            (deaths, furthest) = (deaths + 1, furthest.max(checkpoints.len()));
-            let keep = checkpoints.len().saturating_sub(deaths * deaths).max(1);
-            stored -= checkpoints.drain(keep..).map(|level| level.paths.len()).sum::<usize>();
-        } else {
-            return Ok(Ran::Never);
-        }
+/// The search takes turns with the solver.
+pub(super) struct Beam<'a> {
+    problem: &'a Problem,
+    machine: Machine<'a>,
+    checkpoints: Vec<Level>,
+    /// The states in all checkpoints.
+    stored: usize,
+    /// How often the states have died out without getting past `furthest`.
+    deaths: usize,
+    furthest: usize,
+    /// The states that it may still look at, and those that each turn adds.
+    budget: isize,
+    per_turn: isize,
+}
+
+impl<'a> Beam<'a> {
+    pub fn new(problem: &'a Problem, supply: &Supply) -> Beam<'a> {
+        let machine = Machine::new(problem);
+        let paths = vec![Path { from: 0, writes: [0; STRIDE], weight: 1.0 }];
+        let checkpoints = vec![Level { states: machine.start(|_| {}), paths, is_partial: false }];
+        let [budget, per_turn] = [FIRST_TURN - LATER_TURNS, LATER_TURNS]
+            .map(|states| states * supply.candidates as isize);
+        Beam { problem, machine, checkpoints, stored: 0, deaths: 0, furthest: 0, budget, per_turn }
     }
-    Ok(Ran::GaveUp)
+
+    pub fn take_turn(&mut self, deadline: Deadline) -> Result<Ran, StopReason> {
+        let Beam { problem, machine, checkpoints, stored, deaths, furthest, budget, per_turn } =
+            self;
+        *budget += *per_turn;
+        let (size, writes) = (checkpoints[0].states.len(), problem.writes().count());
+        let words = |states: usize| states * (size + size_of::<Path>() / 4);
+        while *budget > 0
+            && words(*stored + (WIDTH << *deaths) * problem.process_count() as usize) < MAX_WORDS
+        {
+            let left = writes - (checkpoints.len() - 1) * STRIDE;
+            let mut level = checkpoints[checkpoints.len() - 1].clone();
+            (0..).zip(&mut level.paths).for_each(|(index, path)| path.from = index);
+            for step in 0..STRIDE.min(left) {
+                *budget -= level.paths.len() as isize + 1;
+                level = advance(machine, &level, size, step, WIDTH << *deaths, deadline)?;
+            }
+            if let Some(end) = level.states.chunks(size).position(|state| machine.is_end(state)) {
+                checkpoints.push(level);
+                return Ok(Ran::ToTheEnd(machine.replay(moves_to(checkpoints, end, writes))));
+            }
+            if left > STRIDE && !level.paths.is_empty() {
+                *stored += level.paths.len();
+                checkpoints.push(level);
+                *deaths = if checkpoints.len() > *furthest + 1 { 0 } else { *deaths };
+            } else if level.is_partial {
+                (*deaths, *furthest) = (*deaths + 1, (*furthest).max(checkpoints.len()));
+                let keep = checkpoints.len().saturating_sub(deaths.pow(2)).max(1);
+                *stored -= checkpoints.drain(keep..).map(|level| level.paths.len()).sum::<usize>();
+            } else {
+                return Ok(Ran::Never);
+            }
+        }
+        Ok(Ran::NotYet)
+    }
 }
 
 /// The likeliest `width` states that one move gives.

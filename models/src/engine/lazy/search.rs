@@ -1,6 +1,6 @@
 //! Steps 2 to 5 on one problem: root order, probing, solving and refining, finishing.
 
-use super::beam::{self, Ran};
+use super::beam::{self, Beam, Ran};
 use super::choices::Choices;
 use super::explain::{Conflict, Explainer};
 use super::family::Family;
@@ -23,6 +23,8 @@ pub(super) struct Search<'a> {
     problem: &'a Problem,
     families: Vec<Family>,
     supply: Supply,
+    /// Kept for more turns where only a run will do.
+    beam: Option<Beam<'a>>,
     deadline: Deadline,
 }
 
@@ -34,10 +36,10 @@ impl<'a> Search<'a> {
         stats: &mut Stats,
     ) -> Search<'a> {
         let supply = timed(&mut stats.probing, || Supply::new(problem));
-        Search { problem, families, supply, deadline }
+        Search { problem, families, supply, beam: None, deadline }
     }
 
-    pub fn run(self, stats: &mut Stats) -> Searched {
+    pub fn run(mut self, stats: &mut Stats) -> Searched {
         match self.forwards(stats)? {
             Some(answer) => Ok(answer),
             None => self.by_choosing(stats),
@@ -45,7 +47,7 @@ impl<'a> Search<'a> {
     }
 
     /// Where candidates are many, tries for an answer without listing them.
-    pub fn forwards(&self, stats: &mut Stats) -> Result<Option<Option<Orders>>, StopReason> {
+    pub fn forwards(&mut self, stats: &mut Stats) -> Result<Option<Option<Orders>>, StopReason> {
         if !beam::suits(self.problem, &self.supply) {
             return Ok(None);
         }
@@ -54,15 +56,10 @@ impl<'a> Search<'a> {
         }
         // A run is a witness under every model, but only one model needs a run.
         let needs_run = matches!(&self.families[..], [one] if one.is_one_order());
-        Ok(
-            match timed(&mut stats.solving, || {
-                beam::run(self.problem, &self.supply, self.deadline)
-            })? {
-                Ran::ToTheEnd(run) => Some(Some(Orders::Run(run))),
-                Ran::Never if needs_run => Some(None),
-                Ran::Never | Ran::GaveUp => None,
-            },
-        )
+        let mut beam = Beam::new(self.problem, &self.supply);
+        let ran = timed(&mut stats.solving, || beam.take_turn(self.deadline))?;
+        self.beam = needs_run.then_some(beam);
+        Ok(answer(ran).filter(|orders| orders.is_some() || needs_run))
     }
 
     /// Saturates with the reads that have one candidate, which costs nothing for the others.
@@ -88,14 +85,14 @@ impl<'a> Search<'a> {
         }))
     }
 
-    fn by_choosing(self, stats: &mut Stats) -> Searched {
+    fn by_choosing(mut self, stats: &mut Stats) -> Searched {
         let Search { problem, deadline, .. } = self;
         let Some((mut root, mut choices, layouts)) =
             timed(&mut stats.probing, || self.start(true))?
         else {
             return Ok(None);
         };
-        drop(self);
+        drop(self.supply);
         let Some(probed) =
             timed(&mut stats.probing, || root_order(&layouts, &mut root, &mut choices, deadline))?
         else {
@@ -128,7 +125,22 @@ impl<'a> Search<'a> {
                 Ok(orders) => return Ok(Some(orders)),
                 Err(found) => conflicts = found,
             }
+            if let Some(beam) = &mut self.beam
+                && let Some(answer) =
+                    answer(timed(&mut stats.solving, || beam.take_turn(deadline))?)
+            {
+                return Ok(answer);
+            }
         }
+    }
+}
+
+/// What a turn of the beam settles, if a run is needed.
+fn answer(ran: Ran) -> Option<Option<Orders>> {
+    match ran {
+        Ran::ToTheEnd(run) => Some(Some(Orders::Run(run))),
+        Ran::Never => Some(None),
+        Ran::NotYet => None,
     }
 }
 
