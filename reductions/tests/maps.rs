@@ -97,3 +97,24 @@ fn a_shuffled_test_takes_the_solver_one_round() {
         );
     }
 }
+
+/// These tests are too large for probing to compare all candidates in pairs.
+#[test]
+fn large_easy_formulas_keep_their_answers_and_take_one_round() {
+    let mut formula =
+        xilab_reductions::Family::Planted { width: 3, variables: 1000, clauses: 2500 }
+            .generate(1)
+            .unwrap();
+    for satisfiable in [true, false] {
+        for reduction in Reduction::all() {
+            let reduced = reduction.reduce(&formula, "t").unwrap().shuffled(1);
+            let decided =
+                xilab_models::decide(reduced.test(), reduction.models()[0], &Default::default());
+            let found = (decided.verdict.is_executable(), decided.stats.rounds);
+            assert_eq!(found, (Some(satisfiable), 1), "{reduction}");
+        }
+        for clause in [[1, 2], [1, -2], [-1, 3], [-1, -3]] {
+            formula.push(clause);
+        }
+    }
+}

@@ -57,6 +57,10 @@ impl<T: Copy> Lists<T> {
         &self.items[self.starts[key as usize] as usize..self.starts[key as usize + 1] as usize]
     }
 
+    pub fn of_mut(&mut self, key: u32) -> &mut [T] {
+        &mut self.items[self.starts[key as usize] as usize..self.starts[key as usize + 1] as usize]
+    }
+
     pub fn total(&self) -> usize {
         self.items.len()
     }

@@ -3,7 +3,9 @@
 
 mod beam;
 mod choices;
+mod clocks;
 mod closing;
+mod crossings;
 mod cycles;
 mod derive;
 mod explain;
@@ -22,6 +24,7 @@ mod reach;
 mod saturate;
 mod search;
 mod selection;
+mod sparse;
 mod split;
 mod state;
 mod supply;
@@ -39,7 +42,7 @@ pub(super) fn decide(test: &Test, model: &Model, deadline: Deadline, stats: &mut
     let _busy = parallel::Busy::new();
     let independent = split::independent_views(model);
     let problem = timed(&mut stats.probing, || Problem::whole(test));
-    let search = Search::new(&problem, Family::of(model), deadline, stats);
+    let mut search = Search::new(&problem, Family::of(model), deadline, stats);
     let orders = match independent {
         None => search.run(stats)?,
         // One view alone leaves a run too much freedom to be guided by its reads.

@@ -1,16 +1,20 @@
-//! Which writes and open reads lead to which nodes: a vector clock entry for each long chain, a
-//! bit for each other operation.
+//! Which writes and open reads lead to which nodes: a vector clock entry for each long chain and,
+//! for the other operations, a bit each or sparse clocks.
 
 use rustc_hash::FxHashMap;
 
-use super::graph::{Block, Graph, Lists, Node};
+use super::clocks::Clocks;
+use super::graph::{Graph, Lists, Node};
 use super::hull::Placed;
 use super::problem::NONE;
+use super::sparse::Sparse;
 use crate::{Deadline, OpId, StopReason};
 
-/// The index leaves operations out rather than grow past this. That only hides paths, and
-/// linearising does not depend on it.
+/// The index forgets paths rather than grow past this. Linearising does not depend on it.
 const MAX_BYTES: usize = 768 << 20;
+
+/// With more words of bits for each node than this, sparse clocks are tried first.
+const FEW_WORDS: usize = 32;
 
 /// A clock entry is as large as this many bits.
 const LONG_CHAIN: usize = 32;
@@ -20,6 +24,7 @@ pub(super) enum Slot {
     /// A column, and the operation's number plus one.
     Clock(u32, u32),
     Bit(u32),
+    Sparse(Node),
     Untracked,
 }
 
@@ -39,6 +44,7 @@ pub(super) struct Reach<'a> {
     runs: Vec<Run>,
     first_run: Vec<u32>,
     scratch: Vec<u64>,
+    sparse: Option<Sparse>,
 }
 
 /// The part of a variable's `with_clocks` that lies on one chain.
@@ -71,7 +77,7 @@ impl<'a> Reach<'a> {
         let is_short = |&index: &u32| matches!(slots.get(index as usize), Some(Slot::Untracked));
         let any_short = slots.iter().any(|slot| matches!(slot, Slot::Untracked));
         let in_order = graph.sorted().iter().take(if any_short { graph.nodes } else { 0 });
-        let mut short: Vec<u32> =
+        let short: Vec<u32> =
             in_order.map(|&node| tracked_at[node as usize]).filter(is_short).collect();
         let block_entries = |short: &[u32]| {
             let blocks = short
@@ -108,9 +114,19 @@ impl<'a> Reach<'a> {
                 .for_each(|(bit, &block)| slots[block as usize] = Slot::Bit(bit));
         }
         let mut words = (bit_count as usize).div_ceil(64);
-        if graph.nodes * (4 * columns + 8 * words) > MAX_BYTES {
-            short.drain(..).for_each(|index| slots[index as usize] = Slot::Untracked);
-            (words, with_bits) = (0, block_entries(&short));
+        let bits_fit = graph.nodes * (4 * columns + 8 * words) <= MAX_BYTES;
+        let mut sparse = None;
+        if words > FEW_WORDS || words > 0 && !bits_fit {
+            let node = |index: u32| match graph.blocks.get(index as usize) {
+                Some(block) => block.start,
+                None => reads[index as usize - graph.blocks.len()].1,
+            };
+            let clocks = Clocks::new(graph, short.iter().map(|&index| node(index)), deadline)?;
+            if clocks.is_exact || !bits_fit {
+                short.iter().for_each(|&index| slots[index as usize] = Slot::Sparse(node(index)));
+                (words, with_bits) = (0, block_entries(&[]));
+                sparse = Some(Sparse::new(clocks, graph, &short));
+            }
         }
 
         let timed =
@@ -132,6 +148,7 @@ impl<'a> Reach<'a> {
             runs: Vec::new(),
             first_run: Vec::with_capacity(graph.variables + 1),
             scratch: Vec::new(),
+            sparse,
         };
         reach.find_runs();
         for nodes in graph.sorted().chunks(1 << 14) {
@@ -183,6 +200,7 @@ impl<'a> Reach<'a> {
             Slot::Bit(bit) => {
                 self.bits[node as usize * self.words + bit as usize / 64] >> (bit % 64) & 1 == 1
             }
+            Slot::Sparse(from) => self.sparse.as_ref().is_some_and(|s| s.clocks.leads(from, node)),
             Slot::Untracked => false,
         }
     }
@@ -192,18 +210,26 @@ impl<'a> Reach<'a> {
     pub fn latest(&mut self, variable: u32, node: Node, except: u32, found: &mut Vec<u32>) {
         found.clear();
         self.latest_with_bits(variable, node, except, found);
-        let blocks: &[Block] = &self.graph.blocks;
+        for block in self.sparse.iter().flat_map(|sparse| sparse.last(variable, node, except)) {
+            self.keep_latest(block, found);
+        }
         for run in self.first_run[variable as usize]..self.first_run[variable as usize + 1] {
             let run = &mut self.runs[run as usize];
             let writes = &self.with_clocks.of(variable)[run.start as usize..run.end as usize];
             let clock = self.clocks[node as usize * self.columns + run.column as usize];
             run.cursor = count_up_to(writes, clock, run.cursor as usize) as u32;
             let mut reached = writes[..run.cursor as usize].iter().rev().map(|&(_, block)| block);
-            let Some(block) = reached.find(|&block| block != except) else { continue };
-            if !found.iter().any(|&other| self.leads(block, blocks[other as usize].start)) {
-                found.retain(|&other| !self.leads(other, blocks[block as usize].start));
-                found.push(block);
+            if let Some(block) = reached.find(|&block| block != except) {
+                self.keep_latest(block, found);
             }
+        }
+    }
+
+    fn keep_latest(&self, block: u32, found: &mut Vec<u32>) {
+        let start = |block: u32| self.graph.blocks[block as usize].start;
+        if !found.iter().any(|&other| self.leads(block, start(other))) {
+            found.retain(|&other| !self.leads(other, start(block)));
+            found.push(block);
         }
     }
 
