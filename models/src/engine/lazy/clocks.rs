@@ -8,7 +8,7 @@ use super::graph::{Graph, Node};
 use crate::{Deadline, StopReason};
 
 /// A clock keeps this many chains, the longest. Forgetting the others only hides paths.
-const MAX_CHAINS: usize = 64;
+const MAX_CHAINS: usize = if cfg!(test) { 2 } else { 64 };
 
 /// Clocks are shorter than that where they would have more entries in all: 768 MiB.
 const MAX_ENTRIES: usize = 96 << 20;

@@ -10,7 +10,7 @@ const WIDTH: usize = 512;
 type Row = [u64; WIDTH / 64];
 
 /// Comparing all edges is quadratic, and past this many it is the slower way.
-const FEW_EDGES: usize = 32 * WIDTH;
+const FEW_EDGES: usize = if cfg!(test) { 1 } else { 32 * WIDTH };
 
 /// With more edges or conflicts than this, the clauses would cost more than they save.
 const MAX_EDGES: usize = 500_000;
@@ -90,6 +90,7 @@ fn by_bits(
 mod tests {
     use std::collections::BTreeSet;
 
+    use super::super::clocks::Clocks;
     use super::super::graph::Edge;
     use super::super::state::{Cause, GraphId};
     use super::*;
@@ -97,11 +98,10 @@ mod tests {
     #[test]
     fn crossings_find_the_pairs_that_bits_find_or_on_wide_graphs_some_of_them() {
         let (mut found, mut forgotten) = (0, 0);
-        for seed in 0..300 {
+        for seed in 0..2000 {
             let mut rng = fastrand::Rng::with_seed(seed);
-            let is_wide = seed % 10 == 0;
-            let nodes = if is_wide { 900 } else { rng.u32(2..64) };
-            let own = rng.u32(..3 * nodes) * if is_wide { 3 } else { 1 };
+            let nodes = rng.u32(2..40);
+            let own = rng.u32(..4 * nodes);
             let mut two = || (rng.u32(..nodes), rng.u32(..nodes));
             let own: Vec<Edge> = (0..own)
                 .map(|_| two())
@@ -124,7 +124,8 @@ mod tests {
             let is_cycle = |edge| some.contains(&(edge, edge));
             let missing =
                 all.difference(&some).filter(|&&(a, b)| !is_cycle(a) && !is_cycle(b)).count();
-            assert!(is_wide || missing == 0, "seed {seed}");
+            let clocks = Clocks::new(&graph, edges.iter().map(|edge| edge.1), Deadline::default());
+            assert!(!clocks.unwrap().is_exact || missing == 0, "seed {seed}");
             (found, forgotten) = (found + some.len(), forgotten + missing);
         }
         assert!(found > 1000 && forgotten > 0, "{found} found, {forgotten} forgotten");

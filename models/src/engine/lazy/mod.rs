@@ -94,3 +94,40 @@ fn witness(
         write_order: if has_write_order(model) { by_variable(test, writes) } else { Vec::new() },
     })
 }
+
+/// In unit tests the indexes treat every test as a huge one, and their clocks keep two chains.
+#[cfg(test)]
+mod tests {
+    use crate::{Engine, Machine, Model, Options, RandomTrace, decide, parse_xi};
+
+    #[test]
+    fn forgetting_paths_changes_no_verdict() {
+        let mut counts = [0, 0];
+        for seed in 0..60 {
+            let trace = RandomTrace::new(Machine::Pso, 30).processes(5).variables(2).values(4);
+            let text = format!(
+                "{}(r,x0,1).(r,x1,2).(r,x0,2).(r,x1,1).(r,x0,1)",
+                trace.generate(seed).unwrap()
+            );
+            let test = parse_xi(&text, "t").unwrap().remove(0);
+            for model in Model::all() {
+                let [lazy, uniform] = [Engine::Lazy, Engine::Uniform].map(|engine| {
+                    decide(&test, model, &Options::default().engine(engine)).verdict.is_executable()
+                });
+                assert_eq!(lazy, uniform, "{}\n{test}", model.name());
+                counts[usize::from(lazy.unwrap())] += 1;
+            }
+        }
+        assert!(counts.iter().all(|&count| count > 10), "{counts:?}");
+    }
+
+    #[test]
+    fn forgetting_paths_loses_no_run() {
+        for seed in 0..300 {
+            let trace = RandomTrace::new(Machine::Sc, 150).processes(8).variables(3).values(24);
+            let test = trace.generate(seed).unwrap();
+            let decided = decide(&test, Model::named("SC").unwrap(), &Options::default());
+            assert_eq!(decided.verdict.is_executable(), Some(true), "{test}");
+        }
+    }
+}

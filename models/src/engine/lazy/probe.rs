@@ -109,8 +109,11 @@ fn add_sources(
                 add(placed.node(from), placed.node(to));
             }
         });
-        let Some(block) = block.map(|block| graph.blocks[block as usize]) else { continue };
-        for &other in latest.iter().filter(|&&other| !reach.leads(other, block.end)) {
+        let Some(own) = block else { continue };
+        let block = graph.blocks[own as usize];
+        // The index may have forgotten even the path through the source's own block.
+        for &other in latest.iter().filter(|&&other| other != own && !reach.leads(other, block.end))
+        {
             let before = graph.blocks[other as usize];
             let within = if layout.family.shares { GraphId::SHARED } else { graph.id };
             implied.push((candidate, Pair { within, before: before.write, after: source }));

@@ -114,7 +114,7 @@ impl<'a> Reach<'a> {
                 .for_each(|(bit, &block)| slots[block as usize] = Slot::Bit(bit));
         }
         let mut words = (bit_count as usize).div_ceil(64);
-        let bits_fit = graph.nodes * (4 * columns + 8 * words) <= MAX_BYTES;
+        let bits_fit = !cfg!(test) && graph.nodes * (4 * columns + 8 * words) <= MAX_BYTES;
         let mut sparse = None;
         if words > FEW_WORDS || words > 0 && !bits_fit {
             let node = |index: u32| match graph.blocks.get(index as usize) {
