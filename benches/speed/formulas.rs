@@ -8,8 +8,8 @@ use xilab_reductions::Reduction;
 
 use crate::measure::{Bench, Measured, heading, quickest, row, time, xilab};
 
-/// Seconds for a peer that may not finish.
-const PEER_LIMIT: u32 = 60;
+/// Seconds for a checker that may not finish.
+const LIMIT: u32 = 60;
 
 fn reduce(bench: &Bench, formula: &Path, reduction: &Reduction, file: &str) -> Result<PathBuf> {
     bench.make(file, xilab("reduce --shuffle 1 --via").arg(reduction.name()).arg(formula))
@@ -121,6 +121,29 @@ pub fn every_model(bench: &Bench) -> Result<()> {
     Ok(())
 }
 
+pub fn large_and_easy(bench: &Bench) -> Result<()> {
+    let columns = ["reduction", "3,000 clauses", "30,000", "ratio"];
+    heading("Large and easy: random 3-CNF with 3 clauses a variable", &columns);
+    for reduction in Reduction::all() {
+        let of_size = |variables: usize| {
+            let words = format!("generate random --variables {variables} --ratio 3 --seed 1");
+            let formula = bench.make("easy.cnf", &mut xilab(&words))?;
+            let test = reduce(bench, &formula, reduction, "test.xi")?;
+            let ours =
+                bench.check(&test, strongest(reduction), &format!("--jobs 1 --timeout {LIMIT}"))?;
+            ours.unless_wrong(satisfiable(&bench.cadical(&formula)?))
+        };
+        let cell = |ours: &Measured| match ours.is_known() {
+            true => format!("{}, {:.0} MiB", time(ours.seconds), ours.mebibytes),
+            false => format!("no answer in {LIMIT} s"),
+        };
+        let (small, large) = (of_size(1000)?, of_size(10_000)?);
+        let ratio = large.is_known().then(|| format!("{:.0}", large.seconds / small.seconds));
+        row([reduction.name().to_owned(), cell(&small), cell(&large), ratio.unwrap_or_default()]);
+    }
+    Ok(())
+}
+
 pub fn peers(bench: &Bench) -> Result<()> {
     heading(
         "Peers under SC, on a formula of 20 variables",
@@ -134,16 +157,15 @@ pub fn peers(bench: &Bench) -> Result<()> {
             let (ratio, memory) = (peer.seconds / ours.seconds, peer.mebibytes);
             match peer.is_known() {
                 true => format!("{}, {ratio:.0} times, {memory:.0} MiB", time(peer.seconds)),
-                false if peer.seconds < f64::from(PEER_LIMIT) => "past its size limit".to_owned(),
-                false => format!("no answer in {PEER_LIMIT} s, over {ratio:.0} times"),
+                false if peer.seconds < f64::from(LIMIT) => "past its size limit".to_owned(),
+                false => format!("no answer in {LIMIT} s, over {ratio:.0} times"),
             }
         };
-        let uniform =
-            bench.check(&test, "SC", &format!("--engine uniform --timeout {PEER_LIMIT}"))?;
+        let uniform = bench.check(&test, "SC", &format!("--engine uniform --timeout {LIMIT}"))?;
         let z3 = bench.python.as_ref().map(|python| {
             let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/speed/clocks.py");
             bench
-                .measure(Command::new(python).arg(script).arg(&test).arg(PEER_LIMIT.to_string()))?
+                .measure(Command::new(python).arg(script).arg(&test).arg(LIMIT.to_string()))?
                 .unless_wrong(true)
         });
         row([

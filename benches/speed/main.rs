@@ -40,6 +40,7 @@ struct Args {
 enum Part {
     Limit,
     Models,
+    Large,
     Peers,
     Traces,
     Growth,
@@ -70,6 +71,7 @@ fn main() -> Result<()> {
         match part {
             Part::Limit => formulas::near_the_limit(&bench),
             Part::Models => formulas::every_model(&bench),
+            Part::Large => formulas::large_and_easy(&bench),
             Part::Peers => formulas::peers(&bench),
             Part::Traces => traces::beside_axe(&bench),
             Part::Growth => traces::growth(&bench),

@@ -41,7 +41,7 @@ fn compared(
     let first = run()?;
     let axe = if first.wall < 1.0 { quickest(5, run)? } else { first };
     anyhow::ensure!(axe.verdicts.len() == ours.verdicts.len(), "a verdict is missing");
-    Ok([cell(&ours), cell(&axe), format!("{:.2}", ours.wall / axe.wall)])
+    Ok([cell(&ours), cell(&axe), format!("{:.3}", ours.wall / axe.wall)])
 }
 
 pub fn beside_axe(bench: &Bench) -> Result<()> {
