@@ -8,6 +8,7 @@ mod encode;
 mod explain;
 mod explore;
 mod generate;
+mod install;
 mod lab;
 mod linearize;
 mod manual;
