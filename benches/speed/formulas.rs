@@ -124,20 +124,25 @@ pub fn every_model(bench: &Bench) -> Result<()> {
 pub fn large_and_easy(bench: &Bench) -> Result<()> {
     let columns = ["reduction", "3,000 clauses", "30,000", "ratio"];
     heading("Large and easy: random 3-CNF with 3 clauses a variable", &columns);
+    let of_size = |variables: usize| {
+        let words = format!("generate random --variables {variables} --ratio 3 --seed 1");
+        let formula = bench.make(&format!("easy-{variables}.cnf"), &mut xilab(&words))?;
+        let expected = satisfiable(&bench.cadical(&formula)?);
+        anyhow::Ok((formula, expected))
+    };
+    let (small, large) = (of_size(1000)?, of_size(10_000)?);
     for reduction in Reduction::all() {
-        let of_size = |variables: usize| {
-            let words = format!("generate random --variables {variables} --ratio 3 --seed 1");
-            let formula = bench.make("easy.cnf", &mut xilab(&words))?;
-            let test = reduce(bench, &formula, reduction, "test.xi")?;
+        let decide = |(formula, expected): &(PathBuf, bool)| {
+            let test = reduce(bench, formula, reduction, "test.xi")?;
             let ours =
                 bench.check(&test, strongest(reduction), &format!("--jobs 1 --timeout {LIMIT}"))?;
-            ours.unless_wrong(satisfiable(&bench.cadical(&formula)?))
+            ours.unless_wrong(*expected)
         };
         let cell = |ours: &Measured| match ours.is_known() {
-            true => format!("{}, {:.0} MiB", time(ours.seconds), ours.mebibytes),
+            true => ours.cell(ours.seconds),
             false => format!("no answer in {LIMIT} s"),
         };
-        let (small, large) = (of_size(1000)?, of_size(10_000)?);
+        let (small, large) = (decide(&small)?, decide(&large)?);
         let ratio = large.is_known().then(|| format!("{:.0}", large.seconds / small.seconds));
         row([reduction.name().to_owned(), cell(&small), cell(&large), ratio.unwrap_or_default()]);
     }
@@ -170,7 +175,7 @@ pub fn peers(bench: &Bench) -> Result<()> {
         });
         row([
             reduction.name().to_owned(),
-            format!("{}, {:.0} MiB", time(ours.seconds), ours.mebibytes),
+            ours.cell(ours.seconds),
             cell(uniform.unless_wrong(true)?),
             z3.transpose()?.map_or(String::new(), cell),
         ]);

@@ -30,6 +30,11 @@ impl Measured {
         self.verdicts.iter().all(Option::is_some)
     }
 
+    /// One of its times, with its memory.
+    pub fn cell(&self, seconds: f64) -> String {
+        format!("{}, {:.0} MiB", time(seconds), self.mebibytes)
+    }
+
     /// Fails on a wrong verdict.
     pub fn unless_wrong(self, expected: bool) -> Result<Measured> {
         ensure!(!self.verdicts.contains(&Some(!expected)), "a verdict is wrong");

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use crate::measure::{Bench, Measured, heading, quickest, row, time, xilab};
+use crate::measure::{Bench, Measured, heading, quickest, row, xilab};
 
 const MODELS: [&str; 3] = ["SC", "TSO", "PSO"];
 
@@ -23,7 +23,7 @@ fn trace(
 }
 
 fn cell(measured: &Measured) -> String {
-    format!("{}, {:.0} MiB", time(measured.wall), measured.mebibytes)
+    measured.cell(measured.wall)
 }
 
 /// Our cell, axe's, and the ratio.
