@@ -14,6 +14,7 @@ mod lazy;
 mod options;
 mod outcome;
 mod polynomial;
+mod presolve;
 mod query;
 mod refute;
 pub mod sat;

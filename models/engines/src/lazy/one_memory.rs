@@ -34,11 +34,6 @@ pub enum Turn {
     InVain,
 }
 
-/// Each turn encodes the test anew, so turns come only after 1, 4, 16, … failed rounds.
-pub fn is_due(failures: u64) -> bool {
-    failures.is_power_of_two() && failures.trailing_zeros().is_multiple_of(2)
-}
-
 /// A turn to match so many failed rounds.
 pub fn take_turn(problem: &Problem, model: &Model, failures: u64) -> Result<Turn, StopReason> {
     // A problem of its own keeps this search out of the journal.

@@ -19,14 +19,16 @@ const FIRST_CONFLICTS: u32 = 1000;
 pub struct Rounds<'r, 'a> {
     root: &'r mut Root<'a>,
     selection: Selection,
-    /// The stages that are not encoded yet.
+    /// Of the first two stages, those that are not encoded yet.
     stages: std::array::IntoIter<Stage, 2>,
+    /// Whether the third is still to come.
+    has_shared_stage: bool,
     /// The rounds in which ordering has failed.
     failures: u64,
-    /// Whether the solver has eliminated variables since the last stage was added.
+    /// Whether the clauses of the last stage have been simplified.
     is_simplified: bool,
-    /// Whether a search for a run on one memory is still worth a turn.
-    may_run_on_one_memory: bool,
+    /// The failures after which a search for a run on one memory has its next turn, if it has one.
+    one_memory_at: Option<u64>,
 }
 
 impl<'r, 'a> Rounds<'r, 'a> {
@@ -34,8 +36,10 @@ impl<'r, 'a> Rounds<'r, 'a> {
     pub fn new(root: &'r mut Root<'a>, stats: &mut Stats) -> Result<Rounds<'r, 'a>, StopReason> {
         let selection = Selection::new(&root.encoder())?;
         let mut rounds = Rounds {
-            may_run_on_one_memory: root.problem().tuning.one_memory
-                && root.finisher().has_views_of_processes(),
+            one_memory_at: (root.problem().tuning.one_memory
+                && root.finisher().has_views_of_processes())
+            .then_some(1),
+            has_shared_stage: root.encoder().has_work(Stage::SharedPairs),
             root,
             selection,
             stages: [Stage::Sources, Stage::Pairs].into_iter(),
@@ -87,32 +91,30 @@ impl<'r, 'a> Rounds<'r, 'a> {
         }
     }
 
-    /// Most atoms of an encoding only pass a value on, and eliminating them often leaves a hundredth
-    /// of the clauses. The solver would do that after thousands of conflicts, which are very slow
-    /// until then. But it costs more than an easy search does. So a search gets about the time
-    /// that elimination would take, and if that is not enough, elimination comes next.
+    /// A stage's clauses are simplified first. Learnt ones are not: they bring back what was
+    /// eliminated, and doing that again in each round would multiply the resolvents.
     fn solve(&mut self, conflicts: Option<u32>) -> Result<Answer, StopReason> {
         let (problem, solver) = (self.root.problem(), self.selection.solver());
-        if !self.is_simplified {
-            solver.limit_decisions(problem.tuning.decisions_per_atom);
-            match solver.solve_limited(&[], conflicts, problem.deadline)? {
-                Answer::Open => self.is_simplified = true,
-                answer => return Ok(answer),
-            }
-            solver.eliminate_first();
-        }
-        solver.solve_limited(&[], conflicts, problem.deadline)
+        let effort = if self.is_simplified { 0 } else { problem.tuning.presolve_effort };
+        self.is_simplified = true;
+        solver.hand_over(effort, problem.deadline)?;
+        solver.solve(conflicts, problem.deadline)
     }
 
     /// Adds the next stage that has anything to add, and says whether there was one.
     fn encode_next_stage(&mut self) -> Result<bool, StopReason> {
-        for stage in self.stages.by_ref() {
-            if self.selection.encode(&self.root.encoder(), stage)? {
-                self.is_simplified = false;
+        while let Some(stage) = self.stages.next() {
+            if self.encode(stage)? {
                 return Ok(true);
             }
         }
         Ok(false)
+    }
+
+    fn encode(&mut self, stage: Stage) -> Result<bool, StopReason> {
+        let has_added = self.selection.encode(&self.root.encoder(), stage)?;
+        self.is_simplified &= !has_added;
+        Ok(has_added)
     }
 
     /// A witness, or else the solver gets more clauses.
@@ -131,32 +133,60 @@ impl<'r, 'a> Rounds<'r, 'a> {
         if timed(&mut stats.probing, || self.encode_next_stage())? {
             return Ok(None);
         }
+        // The third stage is large, and a run on one memory needs none of it.
+        if std::mem::take(&mut self.has_shared_stage) {
+            if let Some(witness) = timed(&mut stats.refining, || self.run_on_one_memory())? {
+                return Ok(Some(witness));
+            }
+            if timed(&mut stats.probing, || self.encode(Stage::SharedPairs))? {
+                return Ok(None);
+            }
+        }
         if let Some(witness) = timed(&mut stats.refining, || self.refine(solution))? {
             return Ok(Some(witness));
         }
         self.failures += 1;
-        if self.may_run_on_one_memory && one_memory::is_due(self.failures) {
-            let (problem, model) = (self.root.problem(), self.root.finisher().model);
-            let turn = || one_memory::take_turn(problem, model, self.failures);
-            match timed(&mut stats.refining, turn)? {
-                Turn::Found(witness) => return Ok(Some(witness)),
-                Turn::TooShort => {}
-                Turn::InVain => self.may_run_on_one_memory = false,
-            }
+        if self.one_memory_at == Some(self.failures)
+            && let Some(witness) = timed(&mut stats.refining, || self.run_on_one_memory())?
+        {
+            return Ok(Some(witness));
         }
         timed(&mut stats.solving, || turns.after_ordering())
     }
 
+    /// Gives that search its next turn. Each encodes the test anew, so they come ever more rarely.
+    fn run_on_one_memory(&mut self) -> Result<Option<Witness>, StopReason> {
+        let Some(failures) = self.one_memory_at.take() else { return Ok(None) };
+        match one_memory::take_turn(self.root.problem(), self.root.finisher().model, failures)? {
+            Turn::Found(witness) => return Ok(Some(witness)),
+            Turn::TooShort => self.one_memory_at = Some(4 * failures),
+            Turn::InVain => {}
+        }
+        Ok(None)
+    }
+
     /// A witness with the solution's sources, if that is easy to find.
     fn guess(&mut self, solution: &Solution) -> Result<Option<Witness>, Halt> {
-        let with_pairs = self.selection.has_free_pairs().then_some(Trust::Pairs);
-        for trust in with_pairs.into_iter().chain([Trust::Sources]) {
-            let known = self.selection.assume(&self.root.encoder(), solution, trust);
-            if let Some(witness) = self.root.finisher().guess(known)? {
+        if self.selection.has_free_pairs() {
+            if let Some(witness) = self.guess_with(solution, Trust::Pairs)? {
+                return Ok(Some(witness));
+            }
+            if let Some(other) = self.selection.formula.likelier(solution, self.root.problem())?
+                && let Some(witness) = self.guess_with(&other, Trust::Pairs)?
+            {
                 return Ok(Some(witness));
             }
         }
-        Ok(None)
+        // Where no source is open, this guess was made before the encoding.
+        if self.root.choices.open().next().is_none() {
+            return Ok(None);
+        }
+        self.guess_with(solution, Trust::Sources)
+    }
+
+    fn guess_with(&mut self, solution: &Solution, trust: Trust) -> Result<Option<Witness>, Halt> {
+        let known = self.selection.assume(&self.root.encoder(), solution, trust);
+        self.root.finisher().guess(known)
     }
 
     /// A witness with the solution's choices, or else the clauses that say why there is none.

@@ -14,7 +14,7 @@ pub fn tunings() -> [Tuning; 7] {
         root_levels: 0,
         levels: 0,
         joins_per_link: 0,
-        decisions_per_atom: 0,
+        presolve_effort: 0,
         cycle_effort: 1,
         quick_effort: 0,
         full_effort: 0,

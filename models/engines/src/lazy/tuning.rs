@@ -22,8 +22,8 @@ pub struct Tuning {
     pub few_writes: usize,
     /// Contracting a chain may make so many new links for each link that it has.
     pub joins_per_link: usize,
-    /// The solver eliminates variables once a search has taken so many decisions for each of them.
-    pub decisions_per_atom: usize,
+    /// Simplifying the clauses of a stage may take about so many steps for each.
+    pub presolve_effort: usize,
     /// The search for short cycles looks at each edge about so often.
     pub cycle_effort: usize,
     /// How many times over the lineariser may place the nodes, before inference and after it.
@@ -43,7 +43,7 @@ impl Default for Tuning {
             clock_entries: 1 << 25,
             few_writes: 8,
             joins_per_link: 4,
-            decisions_per_atom: 4,
+            presolve_effort: 60,
             cycle_effort: 30,
             quick_effort: 3,
             full_effort: 30,

@@ -13,7 +13,7 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 
-use super::draft::{Line, Premise};
+use super::draft::Line;
 use super::{fault, stopped};
 use crate::sat::Solver;
 use xilab_check::refutation::Literal;
@@ -69,10 +69,10 @@ impl Trace {
 
     /// Justifies the given clauses that the proof needs, and lists them by id. `justify` gets each
     /// one's number among the solver's clauses, from 0, and its literals.
-    pub fn justify(
+    pub fn justify<T>(
         &self,
-        mut justify: impl FnMut(usize, &[i32]) -> Result<Premise, StopReason>,
-    ) -> Result<Vec<(u32, Premise)>, StopReason> {
+        mut justify: impl FnMut(usize, &[i32]) -> Result<T, StopReason>,
+    ) -> Result<Vec<(u32, T)>, StopReason> {
         let (mut premises, mut given, mut latest) = (Vec::new(), 0, 0);
         forwards(&self.file, self.deadline, |letter, body| {
             let mut numbers = numbers(body);

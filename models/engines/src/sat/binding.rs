@@ -138,15 +138,10 @@ impl Cadical {
             unsafe { ccadical_assume(handle, checked(literal)) }
         }
         if let Some(conflicts) = conflicts {
-            self.limit(c"conflicts", conflicts as usize);
+            let limit = c_int::try_from(conflicts).unwrap_or(c_int::MAX);
+            unsafe { ccadical_limit(handle, c"conflicts".as_ptr(), limit) }
         }
         self.until(deadline, ccadical_solve)
-    }
-
-    /// Sets a limit for the next search only: `conflicts`, `decisions` or `preprocessing`.
-    pub fn limit(&mut self, name: &CStr, value: usize) {
-        let value = c_int::try_from(value).unwrap_or(c_int::MAX);
-        unsafe { ccadical_limit(self.used(), name.as_ptr(), value) }
     }
 
     fn until(&mut self, deadline: Deadline, run: unsafe extern "C" fn(Handle) -> c_int) -> Status {

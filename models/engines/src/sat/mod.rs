@@ -22,6 +22,12 @@ pub struct Solver {
 pub struct Solution(Vec<bool>);
 
 impl Solution {
+    /// The values of the variables 1, 2, ….
+    pub(crate) fn of(mut values: Vec<bool>) -> Solution {
+        values.insert(0, false);
+        Solution(values)
+    }
+
     /// Whether a literal is true. A variable that the solver never saw is false.
     pub fn holds(&self, literal: i32) -> bool {
         let value = self.0.get(literal.unsigned_abs() as usize);
@@ -109,16 +115,6 @@ impl Solver {
     /// How many clauses were added. That is the number of the next one, by which a trace names it.
     pub fn clauses_added(&self) -> usize {
         self.clauses
-    }
-
-    /// Ends the next search after so many decisions for each variable.
-    pub(crate) fn limit_decisions(&mut self, per_variable: usize) {
-        self.inner.limit(c"decisions", per_variable.saturating_mul(self.variables as usize));
-    }
-
-    /// Begins the next search with a round of variable elimination.
-    pub(crate) fn eliminate_first(&mut self) {
-        self.inner.limit(c"preprocessing", 1);
     }
 
     /// Searches with these literals taken as true, for at most this many conflicts.

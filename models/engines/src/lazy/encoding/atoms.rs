@@ -22,7 +22,7 @@ enum Meaning {
     /// it was first asked for.
     Pair { is_likely: bool },
     /// Its inputs are these entries of `Atoms::inputs`.
-    Gate { inputs: Range<u32>, has_pair: bool },
+    Gate { inputs: Range<u32>, newest_pair: Option<Atom> },
 }
 
 pub struct Atoms {
@@ -103,13 +103,14 @@ impl Atoms {
         }
     }
 
-    /// Whether the guard depends on the atom of some pair.
-    pub fn has_pair(&self, guard: Guard) -> bool {
-        guard.literals().any(|literal| match self.meanings[literal.atom()] {
-            Meaning::Candidate(_) => false,
-            Meaning::Pair { .. } => true,
-            Meaning::Gate { has_pair, .. } => has_pair,
-        })
+    /// The last atom of a pair that the guard depends on.
+    pub fn newest_pair(&self, guard: Guard) -> Option<Atom> {
+        let newest = |atom: Atom| match self.meanings[atom] {
+            Meaning::Candidate(_) => None,
+            Meaning::Pair { .. } => Some(atom),
+            Meaning::Gate { newest_pair, .. } => newest_pair,
+        };
+        guard.literals().filter_map(|literal| newest(literal.atom())).max()
     }
 
     /// Sorts a conjunction, and says whether an execution can make it true. None has a literal
@@ -184,11 +185,11 @@ impl Atoms {
         let hash = FxBuildHasher.hash_one(inputs);
         let equal = self.gates.get(&hash).copied().filter(|&gate| self.inputs(gate) == inputs);
         let gate = equal.unwrap_or_else(|| {
-            let has_pair = inputs.iter().any(|&input| self.has_pair(input));
+            let newest_pair = inputs.iter().filter_map(|&input| self.newest_pair(input)).max();
             let first = self.inputs.len() as u32;
             self.inputs.extend(inputs);
             let inputs = first..self.inputs.len() as u32;
-            let gate = self.meanings.push(Meaning::Gate { inputs, has_pair });
+            let gate = self.meanings.push(Meaning::Gate { inputs, newest_pair });
             self.gates.insert(hash, gate);
             gate
         });

@@ -12,6 +12,9 @@ use crate::lazy::ids::{ChainId, Id, IdVec, Node, Point};
 use crate::lazy::journal::{How, NotedNetwork};
 use crate::lazy::lists::Lists;
 
+/// A process of at most so many operations is cheap to contract.
+const SHORT_PROCESS: usize = 8;
+
 /// Points are numbered chain by chain, and along each chain. A path may enter a chain at a point
 /// and leave it there or at any later one.
 pub struct Network {
@@ -55,15 +58,16 @@ impl Network {
                 to: Moment { node: edge.to, is_late: false },
                 guard: Guard::ALWAYS,
                 colour: None,
+                guarded: 0,
                 step: None,
             });
         let inside = roots
             .chain(links.iter().copied())
             .filter(|link| is_inside(link.from.node, link.to.node));
-        let links = inside.map(|Link { from, to, guard, colour, .. }| {
+        let links = inside.map(|Link { from, to, guard, colour, guarded, .. }| {
             let (from, to) = (point(from), point(to));
             let step = journal.step(guard, |_| Some(How::Edge(from, to, colour)));
-            Link { from, to, guard, colour, step }
+            Link { from, to, guard, colour, guarded, step }
         });
         Network { links: links.collect(), chain }
     }
@@ -149,5 +153,25 @@ fn cover(
             next[from] = Some(to);
         }
     }
+    next.iter().flatten().for_each(|&node| has_previous[node] = true);
+    for first in graph.nodes().filter(|&node| !has_previous[node]) {
+        cut_ends(layout, first, &mut next);
+    }
     next
+}
+
+/// A chain that runs along one process is likely to stay. What it has before and after that process
+/// is cut off, so that it can be contracted: cycles through three chains that stay are left out.
+fn cut_ends(layout: &Layout, first: Node, next: &mut IdVec<Node, Option<Node>>) {
+    let nodes = std::iter::successors(Some(first), |&node| next[node]);
+    let length = |node: Node| {
+        layout.op_behind(node).map(|op| layout.problem.ops_of(layout.problem.process(op)).len())
+    };
+    let longest = nodes.clone().map(length).max().flatten();
+    if longest <= Some(SHORT_PROCESS) {
+        return;
+    }
+    let before = nodes.clone().take_while(|&node| length(node) != longest).last();
+    let last = nodes.filter(|&node| length(node) == longest).last();
+    before.into_iter().chain(last).for_each(|node| next[node] = None);
 }

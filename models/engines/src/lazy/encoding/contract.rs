@@ -13,13 +13,16 @@ use super::chains::Network;
 use super::guard::Guard;
 use super::joins::Joiner;
 use super::links::Link;
-use crate::lazy::ids::{ChainId, Id, IdVec, Point, StepId, ids};
+use crate::lazy::ids::{ChainId, IdVec, Point, StepId, ids};
 use crate::lazy::journal::Journal;
 use crate::lazy::lists::Lists;
 use crate::lazy::problem::Problem;
 
 /// Two guards that no execution has together, and the step that showed it.
 pub type Clash = ([Guard; 2], Option<StepId>);
+
+/// A round is repeated if it has replaced one in so many links.
+const LEAST_SHARE: usize = 32;
 
 impl Network {
     /// Removes the chains that are cheap to remove, the cheapest first.
@@ -36,21 +39,24 @@ impl Network {
         while joins_per_link <= problem.tuning.joins_per_link && !self.links.is_empty() {
             problem.deadline.check()?;
             problem.deadline.reserve(3 * size_of_val(&self.links[..]))?;
-            let chains = self.chain_count();
+            let links = self.links.len();
             let removed =
                 self.remove_some(&problem.journal, joins_per_link, most_links, atoms, clashes);
             if removed > 0 {
                 self.tidy(&problem.journal, atoms, clashes);
             }
             // A round that removes little is not worth repeating, since each one handles all links.
-            if removed * 64 <= chains {
+            if removed * LEAST_SHARE <= links {
                 joins_per_link *= 2;
             }
+        }
+        if self.bypass(problem, atoms)? {
+            self.tidy(&problem.journal, atoms, clashes);
         }
         Ok(())
     }
 
-    /// Removes chains of which no two are neighbours, and returns their number.
+    /// Removes chains of which no two are neighbours, and returns the number of their links.
     fn remove_some(
         &mut self,
         journal: &Journal,
@@ -80,14 +86,7 @@ impl Network {
                 let (first, second) = (self.links[first as usize], self.links[second as usize]);
                 let (from, to) = (first.from, second.to);
                 if self.chain[from] != self.chain[to] {
-                    let colour = first.colour.or(second.colour);
-                    joined.extend(atoms.both(first.guard, second.guard).map(|guard| Link {
-                        from,
-                        to,
-                        guard,
-                        colour,
-                        step: journal.join(guard, first.step, second.step),
-                    }));
+                    joined.extend(join(first, second, journal, atoms));
                 } else if to <= from && atoms.clash(first.guard, second.guard) {
                     let step = journal.cycle(first.step, second.step);
                     clashes.push(([first.guard, second.guard], step));
@@ -98,7 +97,7 @@ impl Network {
                 (must_stay[self.chain[link.from]], must_stay[self.chain[link.to]]) = (true, true);
             }
             is_removed[chain] = true;
-            removed += 1;
+            removed += degree(chain);
             links_left -= degree(chain);
         }
         self.links
@@ -106,77 +105,22 @@ impl Network {
         self.links.append(&mut joined);
         removed
     }
+}
 
-    /// Sorts the links by their ends and colour. Few leave one point, so counting does most of it.
-    fn sort_links(&mut self) {
-        let by_start = Lists::new(
-            self.chain.len(),
-            self.links.iter().zip(0u32..).map(|(link, index)| (link.from, index)),
-        );
-        let indices = self.chain.ids().flat_map(|point| &by_start[point]);
-        self.links = indices.map(|&index| self.links[index as usize]).collect();
-        for same_start in self.links.chunk_by_mut(|a, b| a.from == b.from) {
-            same_start.sort_unstable_by_key(|link| (link.to, link.colour));
-        }
-    }
-
-    /// Takes out the links within a chain and those that lead nowhere, merges the points that no
-    /// path can tell apart, and then merges the links that have the same ends and colour.
-    fn tidy(&mut self, journal: &Journal, atoms: &mut Atoms, clashes: &mut Vec<Clash>) {
-        let mut is_entered = IdVec::<Point, bool>::filled(false, self.chain.len());
-        let mut is_left = is_entered.clone();
-        self.links.retain(|link| {
-            let is_between = self.chain[link.from] != self.chain[link.to];
-            if is_between {
-                (is_left[link.from], is_entered[link.to]) = (true, true);
-            } else if link.to <= link.from && atoms.clash(link.guard, Guard::ALWAYS) {
-                clashes.push(([link.guard, Guard::ALWAYS], journal.cycle(link.step, None)));
-            }
-            is_between
-        });
-
-        // Some ways in, with the ways out that follow them directly, become one point.
-        let mut chain = IdVec::<Point, ChainId>::new();
-        let mut entry = IdVec::<Point, Option<Point>>::filled(None, self.chain.len());
-        let mut exit = entry.clone();
-        let mut waiting = Vec::new();
-        for points in &self.chain.ids().chunk_by(|&point| self.chain[point]) {
-            let new_chain = ChainId::new(chain.last().map_or(0, |last| last.index() + 1));
-            let mut current = None;
-            waiting.clear();
-            for point in points.1 {
-                waiting.extend(is_entered[point].then_some(point));
-                if is_left[point] {
-                    if !waiting.is_empty() {
-                        current = Some(chain.push(new_chain));
-                        waiting.drain(..).for_each(|point| entry[point] = current);
-                    }
-                    exit[point] = current;
-                }
-            }
-        }
-        self.links.retain_mut(|link| {
-            let ends = exit[link.from].zip(entry[link.to]);
-            ends.map(|ends| (link.from, link.to) = ends).is_some()
-        });
-        self.chain = chain;
-
-        self.sort_links();
-        let (mut kept, mut start, mut guards) = (0, 0, Vec::new());
-        while let Some(&first) = self.links.get(start) {
-            let is_parallel = |link: &&Link<Point>| {
-                (link.from, link.to, link.colour) == (first.from, first.to, first.colour)
-            };
-            guards.clear();
-            guards
-                .extend(self.links[start..].iter().take_while(is_parallel).map(|link| link.guard));
-            let parallel = &self.links[start..start + guards.len()];
-            start += guards.len();
-            let guard = atoms.any(&mut guards);
-            let step = journal.any(guard, parallel.iter().map(|link| link.step));
-            self.links[kept] = Link { guard, step, ..first };
-            kept += 1;
-        }
-        self.links.truncate(kept);
-    }
+/// The link for one after another, unless no execution has both.
+pub fn join(
+    first: Link<Point>,
+    second: Link<Point>,
+    journal: &Journal,
+    atoms: &mut Atoms,
+) -> Option<Link<Point>> {
+    let guard = atoms.both(first.guard, second.guard)?;
+    Some(Link {
+        from: first.from,
+        to: second.to,
+        guard,
+        colour: first.colour.or(second.colour),
+        guarded: first.guarded.saturating_add(second.guarded),
+        step: journal.join(guard, first.step, second.step),
+    })
 }

@@ -3,6 +3,7 @@
 //! Each choice gives one clause: some candidate is taken. Every other clause forbids a conjunction.
 //! So several candidates of a choice may be true in a solution, and any one of them will do.
 
+use itertools::Itertools;
 use xilab_core::StopReason;
 
 use super::atoms::Atoms;
@@ -12,12 +13,13 @@ use crate::lazy::choices::Choices;
 use crate::lazy::ids::{Atom, Id, IdVec};
 use crate::lazy::journal::Origin;
 use crate::lazy::problem::Problem;
+use crate::presolve::Presolver;
 use crate::refute::stopped;
-use crate::sat::{Solution, Solver};
+use crate::sat::Solution;
 
 pub struct Formula {
     pub atoms: Atoms,
-    pub solver: Solver,
+    pub solver: Presolver,
     /// An atom gets a variable of the solver only when a clause needs it.
     variables: IdVec<Atom, Option<i32>>,
     /// Gates that have a variable, and whose own clauses are still to be added.
@@ -32,18 +34,18 @@ impl Formula {
     pub fn new(problem: &Problem, choices: &Choices) -> Result<Formula, StopReason> {
         let is_traced = problem.journal.is_kept();
         let atoms = Atoms::new(choices);
-        let mut solver =
-            if is_traced { Solver::tracing().map_err(stopped)? } else { Solver::new() };
+        let mut presolver = Presolver::new(is_traced).map_err(stopped)?;
+        let solver = &mut presolver.solver;
         // Keeping its decisions from one search to the next would make it skip elimination.
         solver.set_option("ilb", 0);
         // It makes an eliminated variable false where it can. Searching then does the same.
         solver.set_option("phase", 0);
-        // One round of elimination leaves much to do, and the default would put off the later
-        // rounds for ten times as many slow conflicts.
+        // Learnt clauses bring back what the presolver had eliminated. The default would put off
+        // eliminating it again for ten times as many slow conflicts.
         solver.set_option("elimint", 200);
         let mut formula = Formula {
             atoms,
-            solver,
+            solver: presolver,
             origins: is_traced.then(Vec::new),
             variables: IdVec::new(),
             undefined: Vec::new(),
@@ -73,6 +75,18 @@ impl Formula {
     /// The value of an atom that some clause speaks of.
     pub fn value(&self, solution: &Solution, atom: Atom) -> Option<bool> {
         Some(solution.holds((*self.variables.get(atom.index())?)?))
+    }
+
+    /// A solution that has more pairs in their likely order, if that is easy to find.
+    pub fn likelier(
+        &self,
+        solution: &Solution,
+        problem: &Problem,
+    ) -> Result<Option<Solution>, StopReason> {
+        let variable =
+            |(_, atom): (_, Atom)| Some(self.variables.get(atom.index())?.as_ref()?.abs());
+        let pairs: Vec<i32> = self.atoms.pairs().filter_map(variable).sorted_unstable().collect();
+        self.solver.with_more_false(solution, &pairs, problem.deadline)
     }
 
     /// Adds the clause that not all of these literals hold.

@@ -1,20 +1,19 @@
 //! The pairs of writes that hold under a guard.
 
-use itertools::Itertools;
-use xilab_core::{StopReason, Variable};
+use xilab_core::StopReason;
 
 use super::atoms::Atoms;
 use super::guard::Literal;
 use crate::lazy::choices::{Choices, Subject};
-use crate::lazy::graphs::{Follows, Graph, Layout};
-use crate::lazy::ids::{CandidateId, Id, IdVec, Node, Op, ids};
+use crate::lazy::graphs::{Graph, Layout};
+use crate::lazy::ids::{CandidateId, Id};
 use crate::lazy::inference::latest_before;
-use crate::lazy::known::{Known, Pair, WriteOrder};
+use crate::lazy::known::{Pair, WriteOrder};
 use crate::lazy::reachability::Reach;
 use crate::lazy::supply::Supply;
 
 /// A pair that holds in some executions.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct GuardedPair {
     pub pair: Pair,
     /// It holds where this candidate is taken. Without one it has an atom of its own.
@@ -79,59 +78,4 @@ pub fn by_last_writes(choices: &Choices, supply: &Supply, pairs: &mut Vec<Guarde
             pairs.extend(writes.iter().copied().filter(|&before| before != after).map(pair));
         }
     }
-}
-
-/// Gives an atom to each two writes whose order is open and matters to this graph, on the variables
-/// that have few writes. One order of the two then holds under the atom, and the other under its
-/// negation.
-///
-/// The solver first tries the order in which the shorter block comes first, as that keeps the other
-/// waiting least. Where it is free to choose, it then makes few of the cycles that the encoding misses.
-pub fn by_own_atoms(
-    layout: &Layout,
-    graph: &Graph,
-    reach: Option<&Reach>,
-    supply: &Supply,
-    known: &Known,
-    pairs: &mut Vec<GuardedPair>,
-) -> Result<(), StopReason> {
-    let problem = layout.problem;
-    let mut is_read = IdVec::<Op, bool>::filled(false, problem.size());
-    graph.blocks.iter().for_each(|block| is_read[block.write] = block.is_read);
-    let leads = |a: Op, b: Op| reach.is_some_and(|reach| reach.leads(a.into(), layout.end(b)));
-    let depth = graph.depths();
-    let rank = |write: Op| {
-        let (start, end) = (depth[Node::from(write)], depth[layout.end(write)]);
-        (end.saturating_sub(start), start)
-    };
-    for variable in ids::<Variable>(0..problem.test.variable_count()) {
-        problem.in_time(Id::index(variable))?;
-        let writes = &supply.writes[variable];
-        if writes.len() > problem.tuning.few_writes {
-            continue;
-        }
-        for [&before, &after] in writes.iter().array_combinations() {
-            let is_shared = layout.family.follows == Follows::Shared;
-            if !(is_shared || is_read[before] || is_read[after])
-                || leads(before, after)
-                || leads(after, before)
-            {
-                continue;
-            }
-            let mut pair = Pair { order: layout.write_order(graph.id.viewer), before, after };
-            if rank(after) < rank(before) {
-                pair = pair.reversed();
-            }
-            let is_seen = known.seen_by(pair).is_some();
-            if layout.family.follows == Follows::Sources && !is_seen {
-                pair.order = WriteOrder::Own(graph.id);
-            }
-            pairs.extend([pair, pair.reversed()].map(|pair| GuardedPair {
-                pair,
-                candidate: None,
-                is_seen,
-            }));
-        }
-    }
-    Ok(())
 }

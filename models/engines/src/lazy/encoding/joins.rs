@@ -13,6 +13,10 @@ struct Door {
     link: u32,
     colour: Colour,
     at: Point,
+    /// The link's end on the other chain.
+    there: Point,
+    /// Whether every execution has the link, in every view.
+    is_root: bool,
     /// For a way in: from this point on, a link of the root gets there from no earlier a point of
     /// the same other chain. For a way out: the same backwards. Beyond it this link adds nothing.
     beaten_at: Option<Point>,
@@ -43,14 +47,17 @@ impl Joiner {
 
     /// Pairs the links into a chain with those out of it, unless that gives more than `limit`.
     pub fn find(&mut self, network: &Network, into: &[u32], out_of: &[u32], limit: usize) -> bool {
-        let link = |index: u32| &network.links[index as usize];
-        let door =
-            |index: u32, at| Door { link: index, colour: link(index).colour, at, beaten_at: None };
+        let door = |link: u32, is_way_in: bool| {
+            let Link { from, to, guard, colour, .. } = network.links[link as usize];
+            let (at, there) = if is_way_in { (to, from) } else { (from, to) };
+            let is_root = guard == Guard::ALWAYS && colour.is_none();
+            Door { link, colour, at, there, is_root, beaten_at: None }
+        };
         self.joins.clear();
         self.ways_in.clear();
-        self.ways_in.extend(into.iter().map(|&index| door(index, link(index).to)));
+        self.ways_in.extend(into.iter().map(|&index| door(index, true)));
         self.ways_out.clear();
-        self.ways_out.extend(out_of.iter().map(|&index| door(index, link(index).from)));
+        self.ways_out.extend(out_of.iter().map(|&index| door(index, false)));
         if into.len() > 1 && out_of.len() > 1 {
             self.find_beaten(network);
         }
@@ -83,46 +90,43 @@ impl Joiner {
 
     /// Sets `beaten_at`. The comments speak of ways in; ways out are their mirror image.
     fn find_beaten(&mut self, network: &Network) {
-        let link = |door: &Door| &network.links[door.link as usize];
-        let is_root = |link: &Link<Point>| link.guard == Guard::ALWAYS && link.colour.is_none();
         for is_way_in in [true, false] {
             let doors = if is_way_in { &mut self.ways_in } else { &mut self.ways_out };
-            if !doors.iter().any(|door| is_root(link(door))) {
+            if !doors.iter().any(|door| door.is_root) {
                 continue;
             }
-            let far_end = |door: &Door| if is_way_in { link(door).from } else { link(door).to };
             // Mirroring the points makes a way out look like a way in.
             let mirrored = |point: Point| {
                 if is_way_in { point.index() as i64 } else { -(point.index() as i64) }
             };
             doors.sort_unstable_by_key(|door| {
-                (-mirrored(door.at), -mirrored(far_end(door)), !is_root(link(door)))
+                (-mirrored(door.at), -mirrored(door.there), !door.is_root)
             });
             // A link is beaten from the start if an earlier root link comes from no earlier a point.
             for door in doors.iter_mut().rev() {
-                let (there, roots) = (far_end(door), &mut self.roots[network.chain[far_end(door)]]);
+                let (there, roots) = (door.there, &mut self.roots[network.chain[door.there]]);
                 if roots.last().is_some_and(|&(other, _)| mirrored(other) >= mirrored(there)) {
                     door.beaten_at = Some(door.at);
-                } else if is_root(link(door)) {
+                } else if door.is_root {
                     roots.push((there, door.at));
                 }
             }
-            doors.iter().for_each(|door| self.roots[network.chain[far_end(door)]].clear());
+            doors.iter().for_each(|door| self.roots[network.chain[door.there]].clear());
             // Any other is beaten by the nearest later one like that.
             for door in doors.iter_mut().filter(|door| door.beaten_at.is_none()) {
-                let (there, roots) = (far_end(door), &mut self.roots[network.chain[far_end(door)]]);
+                let (there, roots) = (door.there, &mut self.roots[network.chain[door.there]]);
                 // The list keeps those that no nearer one beats, so their far ends fall along it.
                 let as_good =
                     roots.partition_point(|&(other, _)| mirrored(other) >= mirrored(there));
                 door.beaten_at = roots[..as_good].last().map(|&(_, here)| here);
-                if is_root(link(door)) {
+                if door.is_root {
                     roots.truncate(
                         roots.partition_point(|&(other, _)| mirrored(other) > mirrored(there)),
                     );
                     roots.push((there, door.at));
                 }
             }
-            doors.iter().for_each(|door| self.roots[network.chain[far_end(door)]].clear());
+            doors.iter().for_each(|door| self.roots[network.chain[door.there]].clear());
         }
     }
 

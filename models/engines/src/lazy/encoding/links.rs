@@ -31,6 +31,8 @@ pub struct Link<End> {
     pub to: End,
     pub guard: Guard,
     pub colour: Colour,
+    /// The fewest edges with a guard on any path that it stands for.
+    pub guarded: u8,
     /// How it was made, once it is in a network and if the journal is kept.
     pub step: Option<StepId>,
 }
@@ -146,14 +148,19 @@ impl Linker<'_> {
     fn add(&mut self, from: Node, to: Node, guard: Guard, colour: Colour) {
         let from = Moment { node: self.node(from, colour), is_late: true };
         let to = Moment { node: self.node(to, colour), is_late: false };
-        self.links.push(Link { from, to, guard, colour, step: None });
+        self.push(from, to, guard, colour);
     }
 
     fn add_at_read(&mut self, read: Op, from: Node, to: Node, guard: Guard, colour: Colour) {
         let is_read = |node| self.layout.op_behind(node) == Some(read);
         let from = Moment { node: self.node(from, colour), is_late: !is_read(from) };
         let to = Moment { node: self.node(to, colour), is_late: is_read(to) };
-        self.links.push(Link { from, to, guard, colour, step: None });
+        self.push(from, to, guard, colour);
+    }
+
+    fn push(&mut self, from: Moment, to: Moment, guard: Guard, colour: Colour) {
+        let guarded = u8::from(guard != Guard::ALWAYS);
+        self.links.push(Link { from, to, guard, colour, guarded, step: None });
     }
 
     /// A view joins its own reads with their copies. The graph of a long view has done that at the

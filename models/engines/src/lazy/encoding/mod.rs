@@ -4,12 +4,14 @@
 //! their guard. No execution has a cycle, so the guards of a cycle never hold together. The
 //! encoding lists such clashes before the solver starts, as far as that is cheap: `chains` covers a
 //! graph with paths, `contract` removes most of them, and `crossings` compares the rest in pairs.
+//! If the sources alone do not settle the order of the writes, `undecided` adds atoms for that.
 //!
 //! The encoding may leave out any cycle. Step 5 then finds it, and `selection` adds its clause. So
 //! all that a verdict needs from this step is that every link is an edge of each execution that
 //! meets its guard.
 
 mod atoms;
+mod bypass;
 mod chains;
 mod contract;
 mod crossings;
@@ -19,7 +21,11 @@ mod implied;
 mod joins;
 mod links;
 mod selection;
+mod tidy;
+mod undecided;
 
+use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
 use xilab_core::StopReason;
 
 pub use self::atoms::Atoms;
@@ -30,9 +36,10 @@ use self::implied::GuardedPair;
 pub use self::links::Colour;
 use self::links::Linker;
 pub use self::selection::{Selection, Trust};
+use self::undecided::Undecided;
 use super::choices::Choices;
-use super::graphs::{Common, Graph, Layout};
-use super::ids::{FamilyId, IdVec, Process, ids};
+use super::graphs::{Common, Family, Follows, Graph, Layout};
+use super::ids::{Atom, FamilyId, Id, IdVec, Op, Process, ids};
 use super::known::Known;
 use super::reachability::Reach;
 use super::supply::Supply;
@@ -42,8 +49,10 @@ use super::supply::Supply;
 pub enum Stage {
     /// The sources. For many tests the order of the writes then follows.
     Sources,
-    /// Also the order of the writes to each variable that has few.
+    /// Also the order of the writes that could come between a read and its source.
     Pairs,
+    /// Also the order of the other writes, where several graphs must agree on it.
+    SharedPairs,
 }
 
 /// What holds at the root, from which the formula is made.
@@ -55,6 +64,23 @@ pub struct Encoder<'a> {
 }
 
 impl Encoder<'_> {
+    /// Whether a stage may have anything to add.
+    pub fn has_work(&self, stage: Stage) -> bool {
+        let problem = self.supply.problem;
+        let has_few_writes = |variable| {
+            (2..=problem.tuning.few_writes).contains(&self.supply.writes[variable].len())
+        };
+        let has_pairs = || ids(0..problem.test.variable_count()).any(has_few_writes);
+        match stage {
+            Stage::Sources => self.choices.open().next().is_some(),
+            Stage::Pairs => has_pairs(),
+            Stage::SharedPairs => {
+                let families = self.layouts.iter().map(|layout| &layout.family);
+                Family::must_agree(families) && has_pairs()
+            }
+        }
+    }
+
     /// Adds the clauses of a stage, and returns the pairs that they speak of. `None` if the stage
     /// has nothing to add.
     fn encode(
@@ -63,14 +89,7 @@ impl Encoder<'_> {
         stage: Stage,
     ) -> Result<Option<Vec<GuardedPair>>, StopReason> {
         let (problem, known, choices) = (self.supply.problem, self.known, self.choices);
-        let has_few_writes = |variable| {
-            (2..=problem.tuning.few_writes).contains(&self.supply.writes[variable].len())
-        };
-        let has_work = match stage {
-            Stage::Sources => choices.open().next().is_some(),
-            Stage::Pairs => ids(0..problem.test.variable_count()).any(has_few_writes),
-        };
-        if !has_work {
+        if !self.has_work(stage) {
             return Ok(None);
         }
         let commons = self.layouts.iter().map(|layout| Common::new(layout, known));
@@ -80,12 +99,14 @@ impl Encoder<'_> {
             return Ok(None);
         }
         let pairs = self.pairs(&commons, stage)?;
-        if stage == Stage::Pairs && pairs.iter().all(|pair| pair.candidate.is_some()) {
+        let first_new = Atom::new(formula.atoms.count());
+        pairs.iter().for_each(|pair| _ = pair.literal(&mut formula.atoms));
+        if stage != Stage::Sources && formula.atoms.count() == first_new.index() {
             return Ok(None);
         }
 
         let mut clashes = Vec::new();
-        self.for_each_graph(&commons, |layout, graph| {
+        self.for_each_graph(commons.iter(), |layout, graph| {
             let linker = Linker {
                 layout,
                 graph,
@@ -98,9 +119,10 @@ impl Encoder<'_> {
             network.contract(problem, &mut formula.atoms, &mut clashes)?;
             network.cross(problem, &mut formula.atoms, &mut clashes)
         })?;
-        // The first stage has added the others.
-        if stage == Stage::Pairs {
-            clashes.retain(|(guards, _)| guards.iter().any(|&guard| formula.atoms.has_pair(guard)));
+        // The earlier stages have added the others.
+        if stage != Stage::Sources {
+            let is_new = |&guard: &Guard| formula.atoms.newest_pair(guard) >= Some(first_new);
+            clashes.retain(|(guards, _)| guards.iter().any(is_new));
         }
         formula.forbid_all(clashes, problem)?;
         Ok(Some(pairs))
@@ -109,37 +131,43 @@ impl Encoder<'_> {
     fn pairs(&self, commons: &[Common], stage: Stage) -> Result<Vec<GuardedPair>, StopReason> {
         let (mut pairs, choices) = (Vec::new(), self.choices);
         implied::by_last_writes(choices, self.supply, &mut pairs);
-        self.for_each_graph(commons, |layout, graph| {
+        // A read gets its atoms from one graph: of those that have it, the one that constrains most.
+        let mut has_atoms = IdVec::<Op, bool>::filled(false, self.supply.problem.size());
+        self.for_each_graph(commons.iter().rev(), |layout, graph| {
             let mut readers = layout.readers(graph.id.viewer);
-            let needs_atoms = stage == Stage::Pairs
-                && layout.family.orders_writes()
+            let needs_atoms = |&op: &Op| {
+                stage != Stage::Sources
+                    && layout.family.fr
+                    && !layout.problem.is_write(op)
+                    && !std::mem::replace(&mut has_atoms[op], true)
+            };
+            let needy = readers.clone().filter(needs_atoms).collect_vec();
+            let shares = stage == Stage::SharedPairs
+                && layout.family.follows != Follows::Nothing
                 && readers.clone().next().is_some();
-            if !needs_atoms && !readers.any(|read| choices.is_open(read)) {
+            if needy.is_empty() && !shares && !readers.any(|read| choices.is_open(read)) {
                 return Ok(());
             }
             let reach = Reach::new(layout, graph, false)?;
             if let Some(reach) = &reach {
                 implied::by_sources(layout, graph, reach, choices, &mut pairs)?;
             }
-            if needs_atoms {
-                implied::by_own_atoms(
-                    layout,
-                    graph,
-                    reach.as_ref(),
-                    self.supply,
-                    self.known,
-                    &mut pairs,
-                )?;
+            if stage != Stage::Sources {
+                let undecided = Undecided::new(self, layout, graph, reach.as_ref());
+                undecided.for_reads(&needy, &mut pairs)?;
+                if shares {
+                    undecided.for_sharing(&mut pairs)?;
+                }
             }
             Ok(())
         })?;
-        Ok(pairs)
+        Ok(pairs.into_iter().unique_with_hasher(FxBuildHasher).collect())
     }
 
     /// The graphs that have no cycle: each family's common one, and the views of long processes.
-    fn for_each_graph(
+    fn for_each_graph<'c>(
         &self,
-        commons: &[Common],
+        commons: impl Iterator<Item = &'c Common<'c>>,
         mut work: impl FnMut(&Layout, &Graph) -> Result<(), StopReason>,
     ) -> Result<(), StopReason> {
         for common in commons {

@@ -11,7 +11,8 @@ use crate::lazy::ids::IdVec;
 use crate::lazy::inference::Conflict;
 use crate::lazy::journal::Origin;
 use crate::lazy::known::{Known, Pair, Source, Why};
-use crate::sat::{Solution, Solver};
+use crate::presolve::Presolver;
+use crate::sat::Solution;
 
 /// Which of a solution's pairs of writes are taken over, beyond those that keep learnt conflicts
 /// from coming again.
@@ -49,7 +50,7 @@ impl Selection {
         Ok(pairs.map(|pairs| self.encoded = pairs).is_some())
     }
 
-    pub fn solver(&mut self) -> &mut Solver {
+    pub fn solver(&mut self) -> &mut Presolver {
         &mut self.formula.solver
     }
 

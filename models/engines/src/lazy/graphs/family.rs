@@ -166,6 +166,14 @@ impl Family {
         self.scope.per_process() || self.has(Layered::Sem)
     }
 
+    /// Whether several graphs of these families must agree on pairs of writes. Coherence does not
+    /// count, as the other graphs have its pairs.
+    pub fn must_agree<'f>(families: impl Iterator<Item = &'f Family>) -> bool {
+        let mut sharing =
+            families.filter(|one| one.follows != Follows::Nothing && !one.is_only_coherence());
+        sharing.next().is_some_and(|first| first.needs_every_pair() || sharing.next().is_some())
+    }
+
     /// Whether it is one graph that has a serial view of each variable in program order.
     pub fn is_coherent(&self) -> bool {
         !self.scope.per_process() && self.keeps_locations() && self.rf_within && self.fr

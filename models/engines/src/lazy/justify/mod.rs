@@ -36,7 +36,8 @@ use super::journal::{Notes, Origin, Site};
 use super::known::Source;
 use super::root::Root;
 use super::supply::Supply;
-use crate::refute::{Draft, Trace, fault, index};
+use crate::presolve::Because;
+use crate::refute::{Draft, fault, index};
 
 struct Justifier<'a> {
     names: &'a Names<'a>,
@@ -100,22 +101,27 @@ fn by_clauses(formula: Formula, notes: &Notes, scene: Scene) -> Result<Refutatio
         let (atom, positive) = variables[index(literal)];
         if literal == positive { Literal::from(atom) } else { !Literal::from(atom) }
     };
-    let (trace, origins) =
-        (Trace::of(formula.solver, deadline)?, formula.origins.unwrap_or_default());
+    let (proof, origins) =
+        (formula.solver.into_proof(deadline)?, formula.origins.unwrap_or_default());
     let mut justifier = Justifier::new(names, notes, &formula.atoms);
     let mut batch: Option<Batch> = None;
-    let premises = trace.justify(|number, clause| {
+    let premises = proof.justify(|clause, because| {
         let clause: Vec<Literal> = clause.iter().copied().map(engines_literal).collect();
-        let premises = match origins[number] {
-            Origin::Choice(choice) => justifier.choice(choice),
-            Origin::Gate(gate) => justifier.by_input(gate, &clause),
-            Origin::Clash(step) => justifier.clash(&scene, step.ok_or_else(no_cause)?, &clause)?,
-            Origin::Conflict(note) => {
-                let note = note.ok_or_else(no_cause)? as usize;
-                batch.take_if(|batch| !batch.conflicts.contains(&note));
-                let batch = batch.get_or_insert_with(|| justifier.batch(names, note));
-                justifier.conflict(&scene, batch, note)?
-            }
+        let premises = match because {
+            Because::Resolvent(parents) => parents.to_vec(),
+            Because::Given(number) => match origins[number] {
+                Origin::Choice(choice) => justifier.choice(choice),
+                Origin::Gate(gate) => justifier.by_input(gate, &clause),
+                Origin::Clash(step) => {
+                    justifier.clash(&scene, step.ok_or_else(no_cause)?, &clause)?
+                }
+                Origin::Conflict(note) => {
+                    let note = note.ok_or_else(no_cause)? as usize;
+                    batch.take_if(|batch| !batch.conflicts.contains(&note));
+                    let batch = batch.get_or_insert_with(|| justifier.batch(names, note));
+                    justifier.conflict(&scene, batch, note)?
+                }
+            },
         };
         let clause: Vec<check::Literal> =
             clause.iter().map(|&one| justifier.literal(one)).collect();
@@ -123,8 +129,8 @@ fn by_clauses(formula: Formula, notes: &Notes, scene: Scene) -> Result<Refutatio
     })?;
     drop((batch, std::mem::take(&mut justifier.links)));
     justifier.keep_promises(scene)?;
-    justifier.draft.finish_by(&trace, &premises, |literal| {
-        let literal = engines_literal(literal);
+    justifier.draft.finish_by(&proof.trace, &premises, |literal| {
+        let literal = engines_literal(proof.literal(literal));
         let declared = justifier.literals.declared[literal.atom()]?;
         Some(if literal.is_positive() { declared } else { -declared })
     })

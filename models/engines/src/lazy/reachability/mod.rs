@@ -2,5 +2,7 @@
 
 mod clocks;
 mod latest;
+mod nearby;
 
 pub use latest::Reach;
+pub use nearby::Nearby;

@@ -1,0 +1,89 @@
+//! Making a network smaller without removing a chain that a cycle can pass.
+
+use itertools::Itertools;
+
+use super::atoms::Atoms;
+use super::chains::Network;
+use super::contract::Clash;
+use super::guard::Guard;
+use super::links::Link;
+use crate::lazy::ids::{ChainId, Id, IdVec, Point};
+use crate::lazy::journal::Journal;
+use crate::lazy::lists::Lists;
+
+impl Network {
+    /// Sorts the links by their ends and colour. Few leave one point, so counting does most of it.
+    fn sort_links(&mut self) {
+        let by_start = Lists::new(
+            self.chain.len(),
+            self.links.iter().zip(0u32..).map(|(link, index)| (link.from, index)),
+        );
+        let indices = self.chain.ids().flat_map(|point| &by_start[point]);
+        self.links = indices.map(|&index| self.links[index as usize]).collect();
+        for same_start in self.links.chunk_by_mut(|a, b| a.from == b.from) {
+            same_start.sort_unstable_by_key(|link| (link.to, link.colour));
+        }
+    }
+
+    /// Takes out the links within a chain and those that lead nowhere, merges the points that no
+    /// path can tell apart, and then merges the links that have the same ends and colour.
+    pub fn tidy(&mut self, journal: &Journal, atoms: &mut Atoms, clashes: &mut Vec<Clash>) {
+        let mut is_entered = IdVec::<Point, bool>::filled(false, self.chain.len());
+        let mut is_left = is_entered.clone();
+        self.links.retain(|link| {
+            let is_between = self.chain[link.from] != self.chain[link.to];
+            if is_between {
+                (is_left[link.from], is_entered[link.to]) = (true, true);
+            } else if link.to <= link.from && atoms.clash(link.guard, Guard::ALWAYS) {
+                clashes.push(([link.guard, Guard::ALWAYS], journal.cycle(link.step, None)));
+            }
+            is_between
+        });
+
+        // Some ways in, with the ways out that follow them directly, become one point.
+        let mut chain = IdVec::<Point, ChainId>::new();
+        let mut entry = IdVec::<Point, Option<Point>>::filled(None, self.chain.len());
+        let mut exit = entry.clone();
+        let mut waiting = Vec::new();
+        for points in &self.chain.ids().chunk_by(|&point| self.chain[point]) {
+            let new_chain = ChainId::new(chain.last().map_or(0, |last| last.index() + 1));
+            let mut current = None;
+            waiting.clear();
+            for point in points.1 {
+                waiting.extend(is_entered[point].then_some(point));
+                if is_left[point] {
+                    if !waiting.is_empty() {
+                        current = Some(chain.push(new_chain));
+                        waiting.drain(..).for_each(|point| entry[point] = current);
+                    }
+                    exit[point] = current;
+                }
+            }
+        }
+        self.links.retain_mut(|link| {
+            let ends = exit[link.from].zip(entry[link.to]);
+            ends.map(|ends| (link.from, link.to) = ends).is_some()
+        });
+        self.chain = chain;
+
+        self.sort_links();
+        let (mut kept, mut start, mut guards) = (0, 0, Vec::new());
+        while let Some(&first) = self.links.get(start) {
+            let is_parallel = |link: &&Link<Point>| {
+                (link.from, link.to, link.colour) == (first.from, first.to, first.colour)
+            };
+            guards.clear();
+            guards
+                .extend(self.links[start..].iter().take_while(is_parallel).map(|link| link.guard));
+            let parallel = &self.links[start..start + guards.len()];
+            start += guards.len();
+            let guard = atoms.any(&mut guards);
+            let step = journal.any(guard, parallel.iter().map(|link| link.step));
+            let guarded =
+                parallel.iter().fold(first.guarded, |least, link| least.min(link.guarded));
+            self.links[kept] = Link { guard, guarded, step, ..first };
+            kept += 1;
+        }
+        self.links.truncate(kept);
+    }
+}

@@ -1,0 +1,102 @@
+//! Replacing the clauses of a variable by their resolvents, where those are no more.
+
+use xilab_core::{Deadline, StopReason};
+
+use super::clauses::{ClauseId, Literal};
+use super::pass::Pass;
+
+/// No variable is eliminated that gives a longer resolvent,
+const LONGEST_RESOLVENT: usize = 100;
+/// or that has so many pairs of clauses for each clause.
+const PAIRS_PER_CLAUSE: usize = 8;
+
+impl Pass<'_> {
+    /// Subsumes and eliminates for about so many steps. `may_go` says which variables may be
+    /// eliminated, and `gone` gets each that is, with the clauses that it had.
+    pub fn run(
+        &mut self,
+        steps: usize,
+        deadline: Deadline,
+        may_go: impl Fn(usize) -> bool,
+        mut gone: impl FnMut(usize, &[ClauseId]),
+    ) -> Result<(), StopReason> {
+        let (last_step, mut room) = (self.steps.saturating_add(steps), Room::default());
+        let (mut round, mut turns) = (Vec::new(), 0usize);
+        while self.steps < last_step {
+            turns += 1;
+            if turns.is_multiple_of(4096) {
+                deadline.check()?;
+            }
+            if let Some(clause) = self.unseen.pop() {
+                if self.is_live[clause as usize] {
+                    self.subsume_with(clause);
+                }
+            } else if let Some(variable) = round.pop() {
+                self.is_touched[variable] = false;
+                if self.eliminate(variable, &mut room) {
+                    gone(variable, &room.removed);
+                }
+            } else if self.touched.is_empty() {
+                break;
+            } else {
+                // The cheapest go first.
+                round = std::mem::take(&mut self.touched);
+                round.retain(|&variable| may_go(variable));
+                round.sort_by_cached_key(|&variable| {
+                    let [positive, negative] = self.both_counts(Literal::positive(variable));
+                    std::cmp::Reverse(
+                        (positive * negative + positive + negative).min(1 << 20) as u32
+                    )
+                });
+            }
+        }
+        Ok(())
+    }
+
+    fn eliminate(&mut self, variable: usize, room: &mut Room) -> bool {
+        let literal = Literal::positive(variable);
+        let [positive, negative] = self.both_counts(literal);
+        let clauses = positive + negative;
+        if clauses == 0 || positive * negative > PAIRS_PER_CLAUSE * clauses {
+            return false;
+        }
+        room.removed.clear();
+        for literal in [literal, !literal] {
+            self.flush(literal);
+            room.removed.extend(self.occurrences[literal.index()].iter().map(|one| one.clause));
+        }
+        room.parents.clear();
+        let (with, against) = room.removed.split_at(positive);
+        for &left in with {
+            for &right in against {
+                self.steps += 1;
+                if !self.clauses.resolve([left, right], variable, &mut room.resolvent)
+                    || self.has_binary(&room.resolvent)
+                {
+                    continue;
+                }
+                if room.parents.len() == clauses || room.resolvent.len() > LONGEST_RESOLVENT {
+                    return false;
+                }
+                room.parents.push([left, right]);
+            }
+        }
+        room.removed.iter().for_each(|&clause| self.remove(clause));
+        for &parents in &room.parents {
+            self.clauses.resolve(parents, variable, &mut room.resolvent);
+            self.derive(&room.resolvent, parents);
+        }
+        for literal in [literal, !literal] {
+            self.occurrences[literal.index()] = Vec::new();
+        }
+        true
+    }
+}
+
+/// Lists that serve one variable after another.
+#[derive(Default)]
+struct Room {
+    removed: Vec<ClauseId>,
+    parents: Vec<[ClauseId; 2]>,
+    resolvent: Vec<Literal>,
+}
