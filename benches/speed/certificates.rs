@@ -1,15 +1,19 @@
 //! What a refutation costs. These times include starting, reading and writing.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use wait4::Wait4;
 use xilab_reductions::Reduction;
 
-use crate::measure::{Bench, Measured, heading, quickest, row, xilab};
+use crate::measure::{Bench, Measured, heading, row, xilab};
+
+const LEAST_TURNS: usize = 4;
+const LEAST_TIME: Duration = Duration::from_secs(5);
 
 pub fn beside_plain_check(bench: &Bench) -> Result<()> {
     let columns = ["test", "model", "check", "check --proof", "certify", "file", "earlier check"];
@@ -40,24 +44,27 @@ pub fn beside_plain_check(bench: &Bench) -> Result<()> {
 
 fn compare(bench: &Bench, name: &str, test: &Path, model: &str) -> Result<()> {
     let proof = bench.folder.path().join("proof.json");
-    let plain = quickest(2, || bench.check(test, model, "--jobs 1")?.expect(false))?;
-    let proving = quickest(2, || {
-        let mut check = xilab(&format!("check --json --jobs 1 --model {model} --proof"));
-        bench.measure(check.arg(&proof).arg(test))?.expect(false)
-    })?;
-    let certifying = quickest(2, || certify(test, &proof))?;
+    let check = |mut command: Command, more: &[&OsStr]| {
+        command.args(["check", "--json", "--jobs", "1", "--model", model]).arg(test);
+        bench.measure(command.args(more))?.expect(false)
+    };
+    // The commands take turns, so that a slow spell of the machine hits them all alike.
+    let (mut runs, start) = ([const { Vec::new() }; 4], Instant::now());
+    while runs[0].len() < LEAST_TURNS || start.elapsed() < LEAST_TIME {
+        runs[0].push(check(xilab(""), &[])?);
+        runs[1].push(check(xilab(""), &["--proof".as_ref(), proof.as_ref()])?);
+        runs[2].push(certify(test, &proof)?);
+        runs[3].extend(bench.before.as_ref().map(|old| check(Command::new(old), &[])).transpose()?);
+    }
+    let best = runs.map(|runs| runs.into_iter().min_by(|a, b| a.wall.total_cmp(&b.wall)));
+    let [Some(plain), Some(proving), Some(certifying), earlier] = best else {
+        bail!("each command has had a turn");
+    };
     let times = |other: &Measured| {
         format!("{:.2}, {:.2}", other.wall / plain.wall, other.mebibytes / plain.mebibytes)
     };
     let size = format!("{} KiB", fs::metadata(&proof)?.len().div_ceil(1024));
-    let earlier = bench.before.as_ref().map(|binary| {
-        quickest(2, || {
-            let mut check = Command::new(binary);
-            check.args(["check", "--json", "--jobs", "1", "--model", model]).arg(test);
-            bench.measure(&mut check)?.expect(false)
-        })
-    });
-    let earlier = earlier.transpose()?.as_ref().map_or_else(String::new, times);
+    let earlier = earlier.as_ref().map_or_else(String::new, times);
     let cells = [plain.cell(plain.wall), times(&proving), times(&certifying), size, earlier];
     row([name, model].map(String::from).into_iter().chain(cells));
     Ok(())

@@ -61,40 +61,41 @@ impl Edges<'_> {
         let in_relation = self.is_in(relation, from) && self.is_in(relation, to);
         let both_write = self.is_write(a) && self.is_write(b);
         let waited_for = !self.is_write(a) || test.is_update_write(a);
-        let po_loc = self.po(a, b) && self.same_variable(a, b);
-        let ppo = po_loc || self.po(a, b) && (!self.is_write(a) || self.is_write(b));
-        let rf = self.assumed.has_source(b, Source::Write(a));
+        let po = || self.po(a, b);
+        let po_loc = || self.same_variable(a, b) && po();
+        let ppo = || (self.same_variable(a, b) || !self.is_write(a) || self.is_write(b)) && po();
+        let rf = || self.assumed.has_source(b, Source::Write(a));
         match Listed::from(relation) {
             // `precedes` has these two.
             Listed::Co | Listed::So => false,
-            Listed::Rf => in_relation && rf,
-            Listed::Rfe => in_relation && rf && test.process_of(a) != test.process_of(b),
+            Listed::Rf => in_relation && rf(),
+            Listed::Rfe => in_relation && rf() && test.process_of(a) != test.process_of(b),
             Listed::Fr => are((Point::Op, Point::End)) && self.reads(a, b),
-            Listed::Local => in_relation && self.po(a, b) && self.conditions.own.contains(&a),
-            Listed::Po => in_relation && self.po(a, b),
-            Listed::PoLoc => in_relation && po_loc,
+            Listed::Local => in_relation && po() && self.conditions.own.contains(&a),
+            Listed::Po => in_relation && po(),
+            Listed::PoLoc => in_relation && po_loc(),
             Listed::KeptTso => {
                 let is_kept = waited_for || self.is_write(b) || test.is_update(b);
-                in_relation && self.po(a, b) && is_kept
+                in_relation && po() && is_kept
                     || self.by_fence(from, to, |id| test.is_fenced(id) || test.is_update(id))
             }
             Listed::KeptPso => {
-                in_relation && (self.po(a, b) && waited_for || po_loc && both_write)
+                in_relation && (po() && waited_for || po_loc() && both_write)
                     || self.by_fence(from, to, |id| test.is_fenced(id))
             }
-            Listed::Ppo => in_relation && ppo,
-            Listed::Sem => in_relation && (ppo || self.rwb(a, b)) || self.by_rrb(from, to),
-            Listed::Do => in_relation && (po_loc || rf || self.rule_three(a, b)),
+            Listed::Ppo => in_relation && ppo(),
+            Listed::Sem => in_relation && (ppo() || self.rwb(a, b)) || self.by_rrb(from, to),
+            Listed::Do => in_relation && (po_loc() || rf() || self.rule_three(a, b)),
             Listed::Wo => match (first, second) {
-                (Point::Op, Point::Wo) => rf,
-                (Point::Wo, Point::Wo) => self.po(a, b),
-                (Point::Wo, Point::Op) => self.is_write(b) && (a == b || self.po(a, b)),
+                (Point::Op, Point::Wo) => rf(),
+                (Point::Wo, Point::Wo) => po(),
+                (Point::Wo, Point::Op) => self.is_write(b) && (a == b || po()),
                 _ => false,
             },
             // A read is `so`-before just the writes after its source.
             Listed::Ao => match (first, second) {
-                (Point::Op, Point::Ao) => rf || self.is_write(a) && (a == b || self.po(a, b)),
-                (Point::Ao, Point::Ao) => self.po(a, b),
+                (Point::Op, Point::Ao) => rf() || self.is_write(a) && (a == b || po()),
+                (Point::Ao, Point::Ao) => po(),
                 (Point::Ao, Point::End) => self.reads(a, b),
                 _ => false,
             },

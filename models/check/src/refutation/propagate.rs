@@ -6,8 +6,10 @@ use super::atom::Literal;
 use crate::rejection::{Rejection, require};
 
 /// The clauses that are known to be true, by their numbers.
-pub(super) struct Database {
-    clauses: FxHashMap<u64, Box<[Literal]>>,
+pub(super) struct Database<'a> {
+    /// The first ones, which have reasons. One that is deleted is `None`.
+    given: Vec<Option<&'a [Literal]>>,
+    derived: FxHashMap<u64, Box<[Literal]>>,
     /// The number of the latest clause.
     latest: u64,
     /// Whether the proof has derived the empty clause.
@@ -21,11 +23,12 @@ pub(super) struct Database {
     numbers: Vec<i64>,
 }
 
-impl Database {
-    pub fn new(variables: usize) -> Database {
+impl<'a> Database<'a> {
+    pub fn new(variables: usize) -> Database<'a> {
         let variables = variables.min(Literal::MAX as usize);
         Database {
-            clauses: FxHashMap::default(),
+            given: Vec::new(),
+            derived: FxHashMap::default(),
             latest: 0,
             is_done: false,
             variables,
@@ -35,11 +38,11 @@ impl Database {
         }
     }
 
-    /// Takes a clause as true, and gives it the next number.
-    pub fn add(&mut self, clause: &[Literal]) -> Result<(), Rejection> {
-        clause.iter().try_for_each(|&literal| self.literal(literal.into()).map(drop))?;
+    /// Takes a clause as true, and gives it the next number. These come before all lines.
+    pub fn add(&mut self, clause: &'a [Literal]) -> Result<(), Rejection> {
+        clause.iter().try_for_each(|&literal| self.require_literal(literal.into()))?;
         self.latest += 1;
-        self.clauses.insert(self.latest, clause.into());
+        self.given.push(Some(clause));
         Ok(())
     }
 
@@ -52,18 +55,23 @@ impl Database {
             return Err(Rejection("it does not have a number first and 0 last".to_owned()));
         };
         if deletes {
-            rest.iter().for_each(|&clause| drop(self.clauses.remove(&(clause as u64))));
+            for &clause in rest {
+                match self.given.get_mut((clause - 1) as usize) {
+                    Some(given) => *given = None,
+                    None => drop(self.derived.remove(&(clause as u64))),
+                }
+            }
         } else {
             let next = self.latest + 1;
             require!(number == next as i64, "its clause must have the number {next}");
             let Some(end) = rest.iter().position(|&number| number == 0) else {
                 return Err(Rejection("it has no 0 between the clause and its hints".to_owned()));
             };
-            let clause = rest[..end].iter().map(|&literal| self.literal(literal));
-            let clause: Vec<Literal> = clause.collect::<Result<_, _>>()?;
+            rest[..end].iter().try_for_each(|&literal| self.require_literal(literal))?;
+            let clause: Box<[Literal]> = rest[..end].iter().map(|&one| one as Literal).collect();
             self.propagate(&clause, &rest[end + 1..])?;
-            self.add(&clause)?;
-            self.is_done = clause.is_empty();
+            (self.latest, self.is_done) = (next, clause.is_empty());
+            self.derived.insert(next, clause);
         }
         self.numbers = numbers;
         Ok(())
@@ -77,13 +85,17 @@ impl Database {
     /// Suppose that the clause is false. Then each hint must have one literal left, which is
     /// therefore true, until a hint has none.
     fn propagate(&mut self, clause: &[Literal], hints: &[i64]) -> Result<(), Rejection> {
-        let Database { clauses, is_false, trail, variables, .. } = self;
+        let Database { given, derived, is_false, trail, variables, .. } = self;
         let place = |literal: Literal| variables.wrapping_add_signed(literal as isize);
         trail.drain(..).for_each(|literal| is_false[place(literal)] = false);
         trail.extend(clause);
         clause.iter().for_each(|&literal| is_false[place(literal)] = true);
         for &hint in hints {
-            let Some(known) = clauses.get(&(hint as u64)) else {
+            let known = match given.get((hint - 1) as usize) {
+                Some(&given) => given,
+                None => derived.get(&(hint as u64)).map(|clause| &clause[..]),
+            };
+            let Some(known) = known else {
                 return Err(Rejection(format!("there is no clause {hint}")));
             };
             let mut left = known.iter().filter(|&&literal| !is_false[place(literal)]);
@@ -95,10 +107,10 @@ impl Database {
         Err(Rejection("its hints lead to no conflict".to_owned()))
     }
 
-    fn literal(&self, number: i64) -> Result<Literal, Rejection> {
+    fn require_literal(&self, number: i64) -> Result<(), Rejection> {
         let is_atom = (1..=self.variables as u64).contains(&number.unsigned_abs());
         require!(is_atom, "{number} is no literal of an atom");
-        Ok(number as Literal)
+        Ok(())
     }
 }
 

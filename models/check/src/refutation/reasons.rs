@@ -103,7 +103,7 @@ impl<'a> Checker<'a> {
             Atom::Source(r, source) if r == read && fits(value_of(source)) => Some(source),
             _ => None,
         });
-        let listed = listed.unique().count();
+        let listed = listed.map(Source::write).sorted_unstable().dedup().count();
         let all = self.writes(operation.variable, value) + usize::from(fits(Value::INITIAL));
         require!(listed == all, "it has {listed} of the {all} candidates of read {read}");
         Ok(())

@@ -1,6 +1,6 @@
 //! Refutations as versioned JSON, one object a line.
 
-use std::io;
+use std::io::{self, Write};
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -48,9 +48,12 @@ impl SavedRefutation {
     }
 
     /// Writes it as one line.
-    pub fn write(&self, mut out: impl io::Write) -> io::Result<()> {
+    pub fn write(&self, out: impl io::Write) -> io::Result<()> {
+        // It comes in millions of tiny pieces, and a buffer of a known type takes those quickest.
+        let mut out = io::BufWriter::new(out);
         serde_json::to_writer(&mut out, self)?;
-        writeln!(out)
+        writeln!(out)?;
+        out.into_inner().map(drop).map_err(io::IntoInnerError::into_error)
     }
 
     /// The name of its tests.

@@ -58,7 +58,7 @@ pub struct Clauses {
     /// Where each clause starts, and after the last one the number of literals.
     starts: Vec<usize>,
     /// Kept only for a proof.
-    pub origins: Option<Vec<Origin>>,
+    origins: Option<Vec<Origin>>,
 }
 
 impl Clauses {
@@ -71,6 +71,11 @@ impl Clauses {
         self.starts.push(self.literals.len());
         self.origins.iter_mut().for_each(|origins| origins.push(origin));
         self.count() as ClauseId - 1
+    }
+
+    /// By clause, if they are kept.
+    pub fn origins(&self) -> &[Origin] {
+        self.origins.as_deref().unwrap_or_default()
     }
 
     pub fn count(&self) -> usize {

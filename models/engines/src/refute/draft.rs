@@ -1,9 +1,12 @@
 //! A refutation while it is written.
 
+use std::hash::{BuildHasher, Hash};
 use std::io::{self, Write};
+use std::ops::Range;
 
-use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
 
 use super::trace::Trace;
 use super::{fault, stopped};
@@ -18,19 +21,32 @@ pub(crate) enum Premise {
     Derived(u32),
 }
 
+/// A list that is mostly short, and then needs no allocation.
+pub(crate) type Few<T> = SmallVec<[T; 8]>;
+
 /// Atoms, the clauses that have reasons, and some that follow from those.
+///
+/// A draft can take more memory than the search that it comes from. So the atoms and the given
+/// clauses are kept just as the refutation will hold them, and all else is numbers in flat arrays.
 #[derive(Default)]
 pub(crate) struct Draft {
     atoms: Vec<Atom>,
-    variables: FxHashMap<Atom, Literal>,
-    given: IndexMap<Box<[Literal]>, Reason, FxBuildHasher>,
+    given: Vec<(Vec<Literal>, Reason)>,
+    /// The places of the atoms and of the given clauses, so that each is made once.
+    atom_places: HashTable<u32>,
+    given_places: HashTable<u32>,
     derived: Vec<Derived>,
+    literals: Vec<Literal>,
+    hints: Vec<Premise>,
     /// By variable: its literal that is false in the propagation at hand, or 0.
     falsified: Vec<Literal>,
 }
 
-/// A clause and its hints. One that is only promised has none yet.
-type Derived = (Box<[Literal]>, Box<[Premise]>);
+/// A clause and its hints, as entries of the draft's arrays. One that is only promised has no hints yet.
+struct Derived {
+    literals: Range<u32>,
+    hints: Range<u32>,
+}
 
 /// The derived clauses that are needed, each after its hints.
 struct Numbering {
@@ -57,12 +73,12 @@ impl Draft {
     /// The literal that says this. An order of two nodes and its reverse share a variable.
     pub fn literal(&mut self, atom: Atom) -> Literal {
         let (atom, sign) = oriented(atom);
-        if let Some(&known) = self.variables.get(&atom) {
-            return sign * known;
+        let atoms = &self.atoms;
+        let place = place_of(&mut self.atom_places, &atom, atoms.len(), |place| &atoms[place]);
+        if place == atoms.len() {
+            self.fresh(atom);
         }
-        let variable = self.fresh(atom.clone());
-        self.variables.insert(atom, variable);
-        sign * variable
+        sign * (place as Literal + 1)
     }
 
     /// A new variable that says this, even if another does.
@@ -74,10 +90,13 @@ impl Draft {
 
     /// Adds a clause with its reason, unless the draft has it already.
     pub fn give(&mut self, clause: impl IntoIterator<Item = Literal>, reason: Reason) -> Premise {
-        let entry = self.given.entry(sorted(clause)[..].into());
-        let premise = Premise::Given(entry.index() as u32);
-        entry.or_insert(reason);
-        premise
+        let (clause, given) = (sorted(clause), &self.given);
+        let place =
+            place_of(&mut self.given_places, &clause[..], given.len(), |place| &given[place].0);
+        if place == given.len() {
+            self.given.push((clause.to_vec(), reason));
+        }
+        Premise::Given(place as u32)
     }
 
     /// Adds a clause that follows from these by unit propagation.
@@ -88,25 +107,28 @@ impl Draft {
     ) -> Result<Premise, StopReason> {
         let clause = sorted(clause);
         match self.hints(&clause, premises)? {
-            hints if hints.len() == 1 && self.clause(hints[0]) == clause => Ok(hints[0]),
-            hints => {
-                self.derived.push((clause[..].into(), hints[..].into()));
-                Ok(Premise::Derived(self.derived.len() as u32 - 1))
-            }
+            hints if hints.len() == 1 && self.clause(hints[0]) == &clause[..] => Ok(hints[0]),
+            hints => Ok(self.push_derived(&clause, &hints)),
         }
+    }
+
+    fn push_derived(&mut self, clause: &[Literal], hints: &[Premise]) -> Premise {
+        let (literals, hints) =
+            (append(&mut self.literals, clause), append(&mut self.hints, hints));
+        self.derived.push(Derived { literals, hints });
+        Premise::Derived(self.derived.len() as u32 - 1)
     }
 
     /// A unit clause that may be used at once, and must be [kept](Draft::keep) before the end.
     pub fn promise(&mut self, literal: Literal) -> Premise {
-        self.derived.push(([literal].into(), [].into()));
-        Premise::Derived(self.derived.len() as u32 - 1)
+        self.push_derived(&[literal], &[])
     }
 
     /// Derives a clause that was promised.
     pub fn keep(&mut self, promise: Premise, premises: &[Premise]) -> Result<(), StopReason> {
         if let Premise::Derived(index) = promise {
-            let clause = self.clause(promise).to_vec();
-            self.derived[index as usize].1 = self.hints(&clause, premises)?.into();
+            let hints = self.hints(&Few::from_slice(self.clause(promise)), premises)?;
+            self.derived[index as usize].hints = append(&mut self.hints, &hints);
         }
         Ok(())
     }
@@ -117,14 +139,15 @@ impl Draft {
         &mut self,
         clause: &[Literal],
         premises: &[Premise],
-    ) -> Result<Vec<Premise>, StopReason> {
+    ) -> Result<Few<Premise>, StopReason> {
         let mut falsified = std::mem::take(&mut self.falsified);
-        let mut trail = clause.to_vec();
+        let mut trail = SmallVec::<[Literal; 32]>::from_slice(clause);
         clause.iter().for_each(|&literal| falsified[index(literal)] = literal);
-        let (mut hints, mut waiting, mut has_conflict) = (Vec::new(), premises.to_vec(), false);
+        let (mut hints, mut waiting, mut has_conflict) =
+            (Few::new(), Few::from_slice(premises), false);
         loop {
             let before = hints.len();
-            waiting.retain(|&premise| {
+            waiting.retain(|&mut premise| {
                 let is_left = |&&literal: &&Literal| falsified[index(literal)] != literal;
                 let mut left = self.clause(premise).iter().filter(is_left);
                 match (left.next(), left.next()) {
@@ -152,9 +175,15 @@ impl Draft {
 
     fn clause(&self, premise: Premise) -> &[Literal] {
         match premise {
-            Premise::Given(index) => self.given.get_index(index as usize).expect("it was given").0,
-            Premise::Derived(index) => &self.derived[index as usize].0,
+            Premise::Given(index) => &self.given[index as usize].0,
+            Premise::Derived(index) => {
+                entries(&self.literals, &self.derived[index as usize].literals)
+            }
         }
+    }
+
+    fn hints_of(&self, derived: u32) -> impl Iterator<Item = Premise> {
+        entries(&self.hints, &self.derived[derived as usize].hints).iter().copied()
     }
 
     /// The refutation that ends with the conflict of these premises.
@@ -162,10 +191,7 @@ impl Draft {
         let hints = self.hints(&[], premises)?;
         let last = match hints[..] {
             [.., last @ Premise::Derived(_)] if self.clause(last).is_empty() => last,
-            _ => {
-                self.derived.push(([].into(), hints.into()));
-                Premise::Derived(self.derived.len() as u32 - 1)
-            }
+            _ => self.push_derived(&[], &hints),
         };
         let numbering = self.number([last])?;
         let lrat = Lrat::new(|out| self.write_derived(&numbering, out)).map_err(stopped)?;
@@ -175,7 +201,7 @@ impl Draft {
     /// The refutation that ends with a solver's proof. `premises` has the clauses that the proof
     /// was given and needs, by their ids in it.
     pub fn finish_by(
-        self,
+        mut self,
         trace: &Trace,
         premises: &[(u32, Premise)],
         literal: impl Fn(i32) -> Option<Literal>,
@@ -183,9 +209,11 @@ impl Draft {
         if let Some(&(_, empty)) = premises.iter().find(|(_, one)| self.clause(*one).is_empty()) {
             return self.finish(&[empty]);
         }
+        (self.atom_places, self.given_places) = Default::default();
         let numbering = self.number(premises.iter().map(|&(_, premise)| premise))?;
         let lrat = Lrat::new(|out| {
             self.write_derived(&numbering, out)?;
+            (self.derived, self.literals, self.hints) = Default::default();
             let numbers = premises.iter().map(|&(id, premise)| (id, numbering.of(premise)));
             trace.write(numbers, numbering.latest(), literal, out)
         });
@@ -193,9 +221,7 @@ impl Draft {
     }
 
     fn with_proof(self, lrat: Lrat) -> Refutation {
-        drop((self.variables, self.derived));
-        let clauses = self.given.into_iter().map(|(clause, reason)| (clause.into_vec(), reason));
-        Refutation::new(self.atoms, clauses.collect(), lrat)
+        Refutation::new(self.atoms, self.given, lrat)
     }
 
     /// A search in depth from the clauses that are wanted, as a promise is kept after its uses.
@@ -215,7 +241,7 @@ impl Draft {
                 return Err(fault("a conclusion of the engine rests on itself"));
             } else {
                 waiting.push((premise, true));
-                waiting.extend(self.derived[index as usize].1.iter().map(|&hint| (hint, false)));
+                waiting.extend(self.hints_of(index).map(|hint| (hint, false)));
             }
         }
         Ok(numbering)
@@ -224,18 +250,40 @@ impl Draft {
     fn write_derived(&self, numbering: &Numbering, out: &mut dyn Write) -> io::Result<()> {
         let mut line = Line::default();
         for &index in &numbering.sequence {
-            let (clause, hints) = &self.derived[index as usize];
+            let clause = self.clause(Premise::Derived(index));
             line.put([numbering.of(Premise::Derived(index))]);
             line.put(clause.iter().copied().chain([0]));
-            line.put(hints.iter().map(|&hint| numbering.of(hint)));
+            line.put(self.hints_of(index).map(|hint| numbering.of(hint)));
             line.end(out)?;
         }
         Ok(())
     }
 }
 
-fn sorted(clause: impl IntoIterator<Item = Literal>) -> Vec<Literal> {
-    let mut clause = Vec::from_iter(clause);
+/// The place of an item in a list of which `places` has the hashes. A new item gets the place `next`.
+fn place_of<'a, T: Hash + Eq + ?Sized + 'a>(
+    places: &mut HashTable<u32>,
+    item: &T,
+    next: usize,
+    at: impl Fn(usize) -> &'a T,
+) -> usize {
+    let is_item = |&place: &u32| at(place as usize) == item;
+    let hash = |&place: &u32| FxBuildHasher.hash_one(at(place as usize));
+    *places.entry(FxBuildHasher.hash_one(item), is_item, hash).or_insert(next as u32).get() as usize
+}
+
+fn append<T: Copy>(array: &mut Vec<T>, items: &[T]) -> Range<u32> {
+    let start = array.len() as u32;
+    array.extend_from_slice(items);
+    start..array.len() as u32
+}
+
+fn entries<'a, T>(array: &'a [T], range: &Range<u32>) -> &'a [T] {
+    &array[range.start as usize..range.end as usize]
+}
+
+fn sorted(clause: impl IntoIterator<Item = Literal>) -> SmallVec<[Literal; 16]> {
+    let mut clause: SmallVec<[Literal; 16]> = clause.into_iter().collect();
     clause.sort_unstable();
     clause.dedup();
     clause

@@ -9,7 +9,7 @@ mod trace;
 use std::io;
 
 pub(crate) use self::counting::refute_by_counting;
-pub(crate) use self::draft::{Draft, Premise, index};
+pub(crate) use self::draft::{Draft, Few, Premise, index};
 pub use self::general::refute_by_rules;
 pub(crate) use self::prover::Prover;
 pub(crate) use self::trace::Trace;

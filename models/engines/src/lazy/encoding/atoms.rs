@@ -143,6 +143,26 @@ impl Atoms {
         is_new
     }
 
+    /// Whether one guard has all literals of another, or of one of its inputs if that is a gate.
+    pub fn implies(&self, guard: Guard, other: Guard) -> bool {
+        let inputs = other.single().map_or(&[][..], |gate| self.inputs(gate.atom()));
+        let is_enough = |part: Guard| part == other || inputs.binary_search(&part).is_ok();
+        other == Guard::ALWAYS || guard.parts().chain([guard]).any(is_enough)
+    }
+
+    /// Whether a clash has shown that no execution has this guard.
+    pub fn rules_out(&self, guard: Guard) -> bool {
+        guard.parts().chain([guard]).any(|part| {
+            let mut literals = part.literals();
+            match (literals.next(), literals.next(), literals.next()) {
+                (Some(first), last, None) => {
+                    self.forbidden.contains(&(first, last.unwrap_or(first)))
+                }
+                _ => false,
+            }
+        })
+    }
+
     fn is_forbidden(&self, sorted: &[Literal]) -> bool {
         (0..sorted.len()).any(|first| {
             sorted[first..].iter().any(|&last| self.forbidden.contains(&(sorted[first], last)))
@@ -172,6 +192,12 @@ impl Atoms {
     pub fn any(&mut self, guards: &mut Vec<Guard>) -> Guard {
         guards.sort_unstable();
         guards.dedup();
+        // A guard adds nothing beside one that has only some of its literals.
+        let is_needless =
+            |guard: &Guard| guard.parts().any(|part| guards.binary_search(&part).is_ok());
+        if guards.iter().any(is_needless) {
+            *guards = guards.iter().copied().filter(|guard| !is_needless(guard)).collect();
+        }
         let singles = guards.iter().filter_map(|guard| guard.single());
         match guards[..] {
             [only] => only,

@@ -58,6 +58,21 @@ impl Guard {
         self.0.into_iter().map_while(|literal| literal)
     }
 
+    /// The guards that have some of its literals, but neither all nor none.
+    pub fn parts(self) -> impl Iterator<Item = Guard> {
+        let [a, b, c] = self.0;
+        let parts = [
+            [a, None, None],
+            [b, None, None],
+            [c, None, None],
+            [a, b, None],
+            [a, c, None],
+            [b, c, None],
+        ];
+        let count = if c.is_some() { 6 } else { 2 * usize::from(b.is_some()) };
+        parts.into_iter().take(count).map(Guard)
+    }
+
     /// Its literal, if it has exactly one.
     pub fn single(self) -> Option<Literal> {
         self.0[0].filter(|_| self.0[1].is_none())

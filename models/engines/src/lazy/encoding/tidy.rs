@@ -31,6 +31,9 @@ impl Network {
         let mut is_entered = IdVec::<Point, bool>::filled(false, self.chain.len());
         let mut is_left = is_entered.clone();
         self.links.retain(|link| {
+            if atoms.rules_out(link.guard) {
+                return false;
+            }
             let is_between = self.chain[link.from] != self.chain[link.to];
             if is_between {
                 (is_left[link.from], is_entered[link.to]) = (true, true);
@@ -67,21 +70,36 @@ impl Network {
         self.chain = chain;
 
         self.sort_links();
+        self.merge_parallel(journal, atoms);
+    }
+
+    /// Merges the sorted links that have the same ends and colour. Those of a view go where a link
+    /// of all views has the same ends and asks for no more.
+    fn merge_parallel(&mut self, journal: &Journal, atoms: &mut Atoms) {
         let (mut kept, mut start, mut guards) = (0, 0, Vec::new());
+        let mut common: Option<Link<Point>> = None;
         while let Some(&first) = self.links.get(start) {
-            let is_parallel = |link: &&Link<Point>| {
-                (link.from, link.to, link.colour) == (first.from, first.to, first.colour)
-            };
+            let has_its_ends = |link: &Link<Point>| (link.from, link.to) == (first.from, first.to);
+            let is_parallel =
+                |link: &&Link<Point>| has_its_ends(link) && link.colour == first.colour;
+            let count = self.links[start..].iter().take_while(is_parallel).count();
+            let parallel = &self.links[start..start + count];
+            start += count;
+            common.take_if(|link| !has_its_ends(link));
             guards.clear();
-            guards
-                .extend(self.links[start..].iter().take_while(is_parallel).map(|link| link.guard));
-            let parallel = &self.links[start..start + guards.len()];
-            start += guards.len();
-            let guard = atoms.any(&mut guards);
+            guards.extend(parallel.iter().map(|link| link.guard));
+            if let Some(common) = common {
+                guards.retain(|&guard| !atoms.implies(guard, common.guard));
+            }
+            if guards.is_empty() {
+                continue;
+            }
+            let guard = if count == 1 { first.guard } else { atoms.any(&mut guards) };
             let step = journal.any(guard, parallel.iter().map(|link| link.step));
             let guarded =
                 parallel.iter().fold(first.guarded, |least, link| least.min(link.guarded));
             self.links[kept] = Link { guard, guarded, step, ..first };
+            common = common.or(first.colour.is_none().then_some(self.links[kept]));
             kept += 1;
         }
         self.links.truncate(kept);

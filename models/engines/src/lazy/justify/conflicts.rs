@@ -12,7 +12,7 @@ use crate::lazy::choices::Subject;
 use crate::lazy::ids::{FactId, Id};
 use crate::lazy::journal::Site;
 use crate::lazy::known::{Fact, Pair, Why};
-use crate::refute::Premise;
+use crate::refute::{Few, Premise};
 
 /// One scene for some conflicts that were found together. It has the assumptions of them all, and
 /// each conflict looks only at the edges of its own.
@@ -57,9 +57,9 @@ impl<'a> Justifier<'a> {
         root: &Scene,
         batch: &Batch,
         index: usize,
-    ) -> Result<Vec<Premise>, StopReason> {
+    ) -> Result<Few<Premise>, StopReason> {
         let (noted, scene) = (&self.notes.conflicts[index], &batch.scene);
-        let (mut premises, mut sources) = (Vec::new(), Vec::new());
+        let (mut premises, mut sources) = (Few::new(), Vec::new());
         for &candidate in &noted.candidates {
             premises.extend(self.taken(candidate)?.premises);
             if let (Subject::Source(read), source) = self.candidate(candidate) {
@@ -108,7 +108,7 @@ impl<'a> Justifier<'a> {
         scene: &Scene,
         site: Site,
         assumptions: Option<&Assumptions>,
-    ) -> Result<Vec<Premise>, StopReason> {
+    ) -> Result<Few<Premise>, StopReason> {
         match site {
             Site::Updates(reads) => self.rival_updates(scene, reads),
             Site::Cycle(..) if let Some(write) = scene.runs.stray => self.circle(scene, write),

@@ -29,7 +29,7 @@ impl Justifier<'_> {
             let next = self.edge(picture, edge)?;
             // A stretch of program order needs only its ends.
             if let ([.., before, _], true) = (&walk.nodes[..], edge.cause == Cause::FIXED)
-                && picture.rules.allow(&[*before, next.last()], &[])
+                && picture.rules.join(*before, next.last())
             {
                 walk.nodes.pop();
                 walk = walk.to(next.last());

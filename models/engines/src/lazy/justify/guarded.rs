@@ -13,6 +13,7 @@ use crate::lazy::encoding::Literal;
 use crate::lazy::graphs::Follows;
 use crate::lazy::ids::{Node, Op};
 use crate::lazy::known::{GraphId, Pair, Source, WriteOrder};
+use crate::refute::Few;
 
 impl Justifier<'_> {
     pub(super) fn guarded_edge(
@@ -118,7 +119,7 @@ impl Justifier<'_> {
         let (order, variable) = (picture.rules.order, picture.layout.problem.variable(read));
         let [from, to] = [previous, write].map(|op| check::Node::op(op.id()));
         let literal = self.draft.literal(Atom::Before(order, from, to));
-        let mut premises = Vec::new();
+        let mut premises = Few::new();
         for (_, source) in self.names.root.choices.of_read(previous) {
             let other = self.draft.literal(source_atom(previous, source));
             let mut walk =
@@ -134,7 +135,7 @@ impl Justifier<'_> {
         }
         premises.extend(self.candidates_left(previous));
         let mut claim = self.implied(&[taken.literal], Claim { literal, premises })?;
-        claim.premises.splice(..0, taken.premises);
+        claim.premises.insert_many(0, taken.premises);
         Ok(claim)
     }
 }

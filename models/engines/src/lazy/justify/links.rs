@@ -9,18 +9,18 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
+use smallvec::smallvec;
 use xilab_check::refutation::{self as check, Atom, Order};
 use xilab_core::StopReason;
 
 use super::Justifier;
-use super::scene::{Direction, Picture, Scene};
+use super::scene::{Picture, Scene};
 use super::walk::{Claim, Rules, Walk};
 use crate::lazy::encoding::{Guard, Literal};
-use crate::lazy::graphs::Edge;
-use crate::lazy::ids::{Id, Node, Point, Process, StepId};
+use crate::lazy::ids::{Id, IdVec, Node, Point, Process, StepId};
 use crate::lazy::journal::{How, Step};
 use crate::lazy::known::GraphId;
-use crate::refute::{Premise, fault};
+use crate::refute::{Few, Premise, fault};
 
 /// A walk with more nodes or premises is replaced by an atom.
 const LONG: usize = 12;
@@ -55,15 +55,32 @@ struct Lemma {
 #[derive(Default)]
 pub struct Links {
     lemmas: FxHashMap<StepId, Rc<Lemma>>,
+    /// How often each step is still to be used. After that its lemma is dropped.
+    uses: IdVec<StepId, u32>,
     /// By network, and the places of two nodes on one chain.
-    pieces: FxHashMap<(usize, usize, usize), Rc<Walk>>,
+    pub pieces: FxHashMap<(usize, usize, usize), Rc<Walk>>,
+}
+
+impl Links {
+    pub fn new(uses: IdVec<StepId, u32>) -> Links {
+        Links { uses, ..Links::default() }
+    }
+
+    /// Counts one use of a step, and says whether it was the last.
+    fn release(&mut self, step: StepId) -> bool {
+        self.uses[step] -= 1;
+        if self.uses[step] == 0 {
+            self.lemmas.remove(&step);
+        }
+        self.uses[step] == 0
+    }
 }
 
 /// A network, and its graph at the root.
-struct Net<'a> {
-    index: usize,
-    nodes: &'a [Node],
-    picture: Picture<'a>,
+pub(super) struct Net<'a> {
+    pub index: usize,
+    pub nodes: &'a [Node],
+    pub picture: Picture<'a>,
 }
 
 impl Net<'_> {
@@ -90,7 +107,7 @@ impl Justifier<'_> {
         scene: &Scene,
         step: StepId,
         clause: &[Literal],
-    ) -> Result<Vec<Premise>, StopReason> {
+    ) -> Result<Few<Premise>, StopReason> {
         let notes = self.notes;
         let How::Cycle(first, second) = notes.steps[step].how else {
             return Err(fault("a clash has no cycle"));
@@ -100,7 +117,7 @@ impl Justifier<'_> {
         let net = &Net { index, nodes: &network.nodes, picture: scene.picture(network.graph)? };
 
         // The clause may have an input of a gate in that gate's place.
-        let mut premises = Vec::new();
+        let mut premises = Few::new();
         for literal in
             [first].into_iter().chain(second).flat_map(|s| notes.steps[s].guard.literals())
         {
@@ -119,14 +136,17 @@ impl Justifier<'_> {
             }
         };
         premises.extend(self.against(net, &first, reach, back));
+        if self.links.release(step) {
+            notes.parts_of(step).for_each(|part| _ = self.links.release(part));
+        }
         Ok(premises)
     }
 
     /// The conflict of a lemma with a walk from its end back to its start.
-    fn against(&mut self, net: &Net, lemma: &Lemma, reach: Reach, back: Walk) -> Vec<Premise> {
+    fn against(&mut self, net: &Net, lemma: &Lemma, reach: Reach, back: Walk) -> Few<Premise> {
         if lemma.reach == Reach::SomeView {
             let reverse = self.draft.ends(Order::EveryView, back);
-            return [&lemma.walk.premises[..], &reverse.premises].concat();
+            return lemma.walk.premises.iter().copied().chain(reverse.premises).collect();
         }
         let rules = net.rules(lemma.reach.with(reach));
         self.draft.close(rules.order, rules.placed(lemma.walk.clone().then(&back)))
@@ -155,7 +175,7 @@ impl Justifier<'_> {
                 waiting.pop();
                 continue;
             }
-            net.picture.layout.problem.in_time(self.links.lemmas.len())?;
+            net.picture.layout.problem.in_time(step.index())?;
             let (steps, lemmas) = (self.parts(step), &self.links.lemmas);
             let parts: Option<Vec<_>> =
                 steps.iter().map(|part| lemmas.get(part).cloned()).collect();
@@ -174,21 +194,23 @@ impl Justifier<'_> {
                         Some(literal) => self.guarded_edge(&picture, ends, literal)?,
                         None => self.root_edge(&picture, ends)?,
                     };
-                    Rc::new(Lemma { from, to, reach, walk: walk.tight() })
+                    Rc::new(Lemma { from, to, reach, walk })
                 }
                 (_, [only]) => only.clone(),
                 (How::Join(..), [first, second]) => {
                     let (from, to, reach) = (first.from, second.to, first.reach.with(second.reach));
                     let mut walk =
                         self.widened(net, first, from, second.from, reach)?.then(&second.walk);
-                    walk.premises.splice(..0, self.unwrapped(guard, [guards[0], guards[1]]));
+                    walk.premises.insert_many(0, self.unwrapped(guard, [guards[0], guards[1]]));
                     let rules = net.rules(reach);
                     let walk = self.shortened(&rules, guard, rules.placed(walk))?;
-                    Rc::new(Lemma { from, to, reach, walk: walk.tight() })
+                    Rc::new(Lemma { from, to, reach, walk })
                 }
                 _ => Rc::new(self.any(net, guard, &parts, &guards)?),
             };
             self.links.lemmas.insert(step, lemma);
+            self.notes.parts_of(step).for_each(|part| _ = self.links.release(part));
+            waiting.pop();
         }
         Ok(self.links.lemmas[&wanted].clone())
     }
@@ -201,10 +223,17 @@ impl Justifier<'_> {
             How::Join(first, second) => vec![*first, *second],
             How::Any(range) => {
                 let members = &self.notes.members[range.start as usize..range.end as usize];
-                match members.iter().find(|&&member| guard_of(member) == guard_of(step)) {
-                    Some(&enough) => vec![enough],
-                    None => members.iter().copied().unique_by(|&member| guard_of(member)).collect(),
+                if let Some(&enough) = members.iter().find(|&&one| guard_of(one) == guard_of(step))
+                {
+                    return vec![enough];
                 }
+                // Without a gate, two of the members have a literal and its negation.
+                let inputs =
+                    guard_of(step).single().map(|gate| self.literals.atoms.inputs(gate.atom()));
+                let is_input = |&member: &StepId| {
+                    inputs.is_none_or(|inputs| inputs.binary_search(&guard_of(member)).is_ok())
+                };
+                members.iter().copied().filter(is_input).unique_by(|&one| guard_of(one)).collect()
             }
         }
     }
@@ -228,7 +257,7 @@ impl Justifier<'_> {
             Reach::SomeView => -self.draft.literal(Atom::Before(rules.order, last, first)),
             _ => self.draft.literal(Atom::Before(rules.order, first, last)),
         };
-        let mut cases = Vec::new();
+        let mut cases = Few::new();
         for (part, &input) in parts.iter().zip(guards) {
             let mut premises = self.split(input);
             premises.extend(if reach == Reach::SomeView {
@@ -252,7 +281,7 @@ impl Justifier<'_> {
         cases.extend(guard.single().map(|gate| self.some_input(gate.atom())));
         let guard = self.literals_of(guard);
         let claim = self.implied(&guard, Claim { literal, premises: cases })?;
-        Ok(Lemma { from, to, reach, walk: Walk::at(first).to(last).given([claim]).tight() })
+        Ok(Lemma { from, to, reach, walk: Walk::at(first).to(last).given([claim]) })
     }
 
     /// That a walk's first node is before its last, unless the walk says just that.
@@ -275,56 +304,20 @@ impl Justifier<'_> {
             return Ok(literal.into());
         }
         let clause = by.iter().map(|given| -given).chain([literal]);
-        Ok(Claim { literal, premises: vec![self.draft.derive(clause, &premises)?] })
+        Ok(Claim { literal, premises: smallvec![self.draft.derive(clause, &premises)?] })
     }
 
-    fn shortened(&mut self, rules: &Rules, guard: Guard, walk: Walk) -> Result<Walk, StopReason> {
+    pub(super) fn shortened(
+        &mut self,
+        rules: &Rules,
+        guard: Guard,
+        walk: Walk,
+    ) -> Result<Walk, StopReason> {
         let (first, last) = (walk.first(), walk.last());
         if walk.size() <= LONG || first == last {
             return Ok(walk);
         }
         let (guard, claim) = (self.literals_of(guard), self.claim_ends(rules.order, walk));
         Ok(Walk::at(first).to(last).given([self.implied(&guard, claim)?]))
-    }
-
-    fn chain(&mut self, net: &Net, from: Point, to: Point) -> Result<Rc<Walk>, StopReason> {
-        if to < from && to.index() / 2 != from.index() / 2 {
-            return Err(fault("a link goes back along a chain"));
-        }
-        self.piece(net, from.index() / 2, to.index() / 2)
-    }
-
-    /// Mostly one edge of the checker spans a piece of chain. Otherwise it is cut at the roundest
-    /// place, so that different pieces share their parts.
-    fn piece(&mut self, net: &Net, from: usize, to: usize) -> Result<Rc<Walk>, StopReason> {
-        let picture = &net.picture;
-        let ends = [from, to].map(|place| net.nodes[place]);
-        let [first, last] = ends.map(|node| picture.name(node));
-        if from == to || picture.rules.allow(&[first, last], &[]) {
-            return Ok(Rc::new(Walk::at(first).to(last)));
-        }
-        if let Some(known) = self.links.pieces.get(&(net.index, from, to)) {
-            return Ok(known.clone());
-        }
-        let walk = if to == from + 1 {
-            self.root_edge(picture, ends)?
-        } else {
-            let zeros = (from ^ (to - 1)).ilog2();
-            let cut = (to - 1) >> zeros << zeros;
-            (*self.piece(net, from, cut)?).clone().then(&*self.piece(net, cut, to)?)
-        };
-        let walk = Rc::new(self.shortened(&picture.rules, Guard::ALWAYS, walk)?.tight());
-        Ok(self.links.pieces.entry((net.index, from, to)).or_insert(walk).clone())
-    }
-
-    fn root_edge(&mut self, picture: &Picture, [from, to]: [Node; 2]) -> Result<Walk, StopReason> {
-        let (direction, near, far) =
-            match picture.degree(from, Direction::Forth) < picture.degree(to, Direction::Back) {
-                true => (Direction::Forth, from, to),
-                false => (Direction::Back, to, from),
-            };
-        let found = picture.edges(near, direction).find(|&(other, _)| other == far);
-        let (_, cause) = found.ok_or_else(super::edges::no_reason)?;
-        self.edge(picture, Edge { from, to, cause })
     }
 }

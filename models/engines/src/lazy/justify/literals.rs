@@ -4,6 +4,7 @@
 //! its inputs, so that what follows from every input follows from the gate.
 
 use itertools::Itertools;
+use smallvec::smallvec;
 use xilab_check::refutation::{self as check, Reason};
 use xilab_core::StopReason;
 
@@ -14,7 +15,7 @@ use crate::lazy::choices::{Choices, Subject};
 use crate::lazy::encoding::{Atoms, Guard, Literal};
 use crate::lazy::ids::{Atom, CandidateId, ChoiceId, IdVec};
 use crate::lazy::known::{Pair, Source};
-use crate::refute::Premise;
+use crate::refute::{Few, Premise};
 
 /// What an engine's literal says.
 #[derive(Clone, Copy)]
@@ -87,11 +88,11 @@ impl Justifier<'_> {
         }
         let premises = self.choice(self.names.root.choices.candidates()[candidate].choice);
         let clause = [-self.literal(guard), literal];
-        Ok(Claim { literal, premises: vec![self.draft.derive(clause, &premises)?] })
+        Ok(Claim { literal, premises: smallvec![self.draft.derive(clause, &premises)?] })
     }
 
     /// The premises by which an open choice has one of its candidates.
-    pub(super) fn choice(&mut self, choice: ChoiceId) -> Vec<Premise> {
+    pub(super) fn choice(&mut self, choice: ChoiceId) -> Few<Premise> {
         let root = &self.names.root;
         let (first, _) = root.choices.of(choice).next().expect("an open choice has candidates");
         match self.candidate(first) {
@@ -99,7 +100,7 @@ impl Justifier<'_> {
             (Subject::Last(variable), last) => {
                 let value =
                     root.supply.problem.operation(last.write().expect("it is a write")).value;
-                vec![final_clause(&mut self.draft, root.supply, (variable, value))]
+                smallvec![final_clause(&mut self.draft, root.supply, (variable, value))]
             }
         }
     }
@@ -135,7 +136,7 @@ impl Justifier<'_> {
         if literal.is_positive() { declared } else { -declared }
     }
 
-    pub(super) fn literals_of(&mut self, guard: Guard) -> Vec<check::Literal> {
+    pub(super) fn literals_of(&mut self, guard: Guard) -> Few<check::Literal> {
         guard.literals().map(|literal| self.literal(literal)).collect()
     }
 
@@ -143,12 +144,12 @@ impl Justifier<'_> {
     pub(super) fn conjunction(&mut self, guard: Guard) -> check::Literal {
         match self.literals_of(guard) {
             literals if literals.len() == 1 => literals[0],
-            literals => self.draft.literal(check::Atom::And(literals)),
+            literals => self.draft.literal(check::Atom::And(literals.to_vec())),
         }
     }
 
     /// The premises by which that literal gives the guard's.
-    pub(super) fn split(&mut self, guard: Guard) -> Vec<Premise> {
+    pub(super) fn split(&mut self, guard: Guard) -> Few<Premise> {
         let (all, literals) = (self.conjunction(guard), self.literals_of(guard));
         let parts = literals.into_iter().filter(|&part| part != all);
         parts.map(|part| self.draft.give([-all, part], Reason::Gate(all as u32))).collect()
@@ -164,10 +165,10 @@ impl Justifier<'_> {
 
     /// The premises by which a gate is true, if all literals of one of its inputs are false in
     /// this clause.
-    pub(super) fn by_input(&mut self, gate: Atom, clause: &[Literal]) -> Vec<Premise> {
+    pub(super) fn by_input(&mut self, gate: Atom, clause: &[Literal]) -> Few<Premise> {
         let is_met = |input: &&Guard| input.literals().all(|literal| clause.contains(&!literal));
         let Some(&input) = self.literals.atoms.inputs(gate).iter().find(is_met) else {
-            return Vec::new();
+            return Few::new();
         };
         let (gate, all) = (self.literal(gate.into()), self.conjunction(input));
         let parts = self.literals_of(input).into_iter().map(|part| -part).chain([all]);
@@ -181,8 +182,8 @@ impl Justifier<'_> {
 
     /// The premises by which a conjunction gives the literals of its two parts. Where those are too
     /// many for one guard, it has gates of one input in their place.
-    pub(super) fn unwrapped(&mut self, whole: Guard, parts: [Guard; 2]) -> Vec<Premise> {
-        let (mut waiting, mut premises) = (whole.literals().collect_vec(), Vec::new());
+    pub(super) fn unwrapped(&mut self, whole: Guard, parts: [Guard; 2]) -> Few<Premise> {
+        let (mut waiting, mut premises) = (Few::from_iter(whole.literals()), Few::new());
         let is_part = |literal| parts.iter().any(|part| part.literals().contains(&literal));
         while let Some(literal) = waiting.pop() {
             if let &[input] = self.literals.atoms.inputs(literal.atom())

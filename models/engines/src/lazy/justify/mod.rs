@@ -11,9 +11,11 @@ mod guarded;
 mod links;
 mod literals;
 mod paths;
+mod pieces;
 mod root;
 mod runs;
 mod scene;
+mod steps;
 #[cfg(test)]
 pub mod tests;
 mod walk;
@@ -37,7 +39,7 @@ use super::known::Source;
 use super::root::Root;
 use super::supply::Supply;
 use crate::presolve::Because;
-use crate::refute::{Draft, fault, index};
+use crate::refute::{Draft, Few, fault, index};
 
 struct Justifier<'a> {
     names: &'a Names<'a>,
@@ -64,7 +66,7 @@ pub fn refutation(
     let scene = Scene::new(names, Cow::Borrowed(names.root.known));
     let has_rivals = !updates_with_one_source(supply.problem, names.root.known).is_empty();
     if let Some(formula) = formula.filter(|_| !has_rivals) {
-        return by_clauses(formula, &notes, scene);
+        return by_clauses(formula, notes, scene);
     }
     let atoms = Atoms::new(names.root.choices);
     let mut justifier = Justifier::new(names, &notes, &atoms);
@@ -93,7 +95,7 @@ fn without_candidates(supply: &Supply) -> Result<Refutation, StopReason> {
     draft.finish(&[empty])
 }
 
-fn by_clauses(formula: Formula, notes: &Notes, scene: Scene) -> Result<Refutation, StopReason> {
+fn by_clauses(formula: Formula, mut notes: Notes, scene: Scene) -> Result<Refutation, StopReason> {
     let (names, deadline) = (scene.names, scene.names.root.supply.problem.deadline);
     let mut variables: Vec<_> = formula.variables().collect();
     variables.sort_unstable_by_key(|&(_, literal)| literal.abs());
@@ -101,14 +103,16 @@ fn by_clauses(formula: Formula, notes: &Notes, scene: Scene) -> Result<Refutatio
         let (atom, positive) = variables[index(literal)];
         if literal == positive { Literal::from(atom) } else { !Literal::from(atom) }
     };
-    let (proof, origins) =
+    let (proof, mut origins) =
         (formula.solver.into_proof(deadline)?, formula.origins.unwrap_or_default());
-    let mut justifier = Justifier::new(names, notes, &formula.atoms);
+    let uses = notes.keep_steps_of(&Vec::from_iter(proof.given()), &mut origins);
+    let mut justifier = Justifier::new(names, &notes, &formula.atoms);
+    justifier.links = Links::new(uses);
     let mut batch: Option<Batch> = None;
     let premises = proof.justify(|clause, because| {
-        let clause: Vec<Literal> = clause.iter().copied().map(engines_literal).collect();
+        let clause: Few<Literal> = clause.iter().copied().map(engines_literal).collect();
         let premises = match because {
-            Because::Resolvent(parents) => parents.to_vec(),
+            Because::Resolvent(parents) => Few::from_slice(&parents),
             Because::Given(number) => match origins[number] {
                 Origin::Choice(choice) => justifier.choice(choice),
                 Origin::Gate(gate) => justifier.by_input(gate, &clause),
@@ -123,11 +127,11 @@ fn by_clauses(formula: Formula, notes: &Notes, scene: Scene) -> Result<Refutatio
                 }
             },
         };
-        let clause: Vec<check::Literal> =
+        let clause: Few<check::Literal> =
             clause.iter().map(|&one| justifier.literal(one)).collect();
         justifier.draft.derive(clause, &premises)
     })?;
-    drop((batch, std::mem::take(&mut justifier.links)));
+    drop((batch, origins, std::mem::take(&mut justifier.links)));
     justifier.keep_promises(scene)?;
     justifier.draft.finish_by(&proof.trace, &premises, |literal| {
         let literal = engines_literal(proof.literal(literal));

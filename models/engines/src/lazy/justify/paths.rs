@@ -10,7 +10,8 @@
 use std::collections::VecDeque;
 use std::collections::hash_map::Entry;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
 use xilab_check::refutation::Point;
 use xilab_core::StopReason;
 
@@ -23,6 +24,9 @@ use crate::refute::fault;
 /// A kind of node, and whether its operation writes.
 type Sort = (Point, bool);
 
+/// Of each sort of node in one process, the one that is furthest from the other half of the search.
+type Furthest = SmallVec<[(Sort, Op, Node); 4]>;
+
 /// A search with more steps leaves landmarks, and one leaps only during so many first steps.
 const FEW_STEPS: usize = 48;
 const MOST_LANDMARKS: usize = 24;
@@ -33,20 +37,26 @@ struct Half {
     /// For each node that it has reached, the edge towards the node where it began.
     towards: FxHashMap<Node, Option<(Node, Cause)>>,
     queue: VecDeque<Node>,
-    /// By process: of each sort of node there, the one that is furthest from the other half.
-    furthest: FxHashMap<Process, Vec<(Sort, Op, Node)>>,
+    furthest: FxHashMap<Process, Furthest>,
     work: usize,
 }
 
 impl Half {
     fn new(direction: Direction) -> Half {
-        let (towards, queue, furthest) = Default::default();
-        Half { direction, towards, queue, furthest, work: 0 }
+        let towards = FxHashMap::with_capacity_and_hasher(FEW_STEPS, FxBuildHasher);
+        let queue = VecDeque::with_capacity(FEW_STEPS);
+        Half { direction, towards, queue, furthest: FxHashMap::default(), work: 0 }
     }
 
     /// The work done, once the next node has been looked at.
     fn cost(&self, picture: &Picture) -> Option<usize> {
         Some(self.work + 1 + picture.degree(*self.queue.front()?, self.direction))
+    }
+
+    /// Whether no other node of its sort and process joins more landmarks than this one.
+    fn is_furthest(&self, picture: &Picture, node: Node) -> bool {
+        let of_process = picture.place(node).and_then(|(process, _)| self.furthest.get(&process));
+        of_process.is_some_and(|nodes| nodes.iter().any(|&(_, _, one)| one == node))
     }
 
     /// Adds a node, and gives one of the other half that it is, or is joined to.
@@ -75,7 +85,7 @@ impl Half {
         let is_joined = |&&(_, far_op, far): &&(_, Op, Node)| {
             let ends = if is_forth { [node, far] } else { [far, node] };
             (op < far_op) == is_forth
-                && picture.rules.allow(&ends.map(|end| picture.name(end)), &[])
+                && picture.rules.join(picture.name(ends[0]), picture.name(ends[1]))
         };
         other.furthest.get(&process)?.iter().find(is_joined).map(|&(_, _, far)| far)
     }
@@ -140,8 +150,8 @@ impl Picture<'_> {
             let (half, other) = if is_forth { (&mut forth, &back) } else { (&mut back, &forth) };
             half.work = costs.0.min(costs.1);
             let node = half.queue.pop_front().expect("it has a cost");
-            let leaps =
-                if steps <= FEW_STEPS { self.leaps(node, half.direction) } else { Vec::new() };
+            let may_leap = steps <= FEW_STEPS && half.is_furthest(self, node);
+            let leaps = if may_leap { self.leaps(node, half.direction) } else { Vec::new() };
             let leaps = leaps.into_iter().map(|far| (far, Cause::FIXED));
             met = self.edges(node, half.direction).chain(leaps).find_map(|(far, cause)| {
                 let joined = half.reach(self, far, Some((node, cause)), other)?;
@@ -161,20 +171,23 @@ impl Picture<'_> {
     }
 
     /// The process along which a node lies, and its operation there.
-    fn place(&self, node: Node) -> Option<(Process, Op)> {
+    pub fn place(&self, node: Node) -> Option<(Process, Op)> {
         let Role::Along(_, op) = self.role(node) else { return None };
         Some((self.layout.problem.process(op), op))
     }
 
     /// The landmarks that one stretch of program order joins with a node.
     fn leaps(&self, node: Node, direction: Direction) -> Vec<Node> {
+        let (Some((process, op)), is_forth) = (self.place(node), direction == Direction::Forth)
+        else {
+            return Vec::new();
+        };
         let is_joined = |&landmark: &Node| {
-            let ends =
-                if direction == Direction::Forth { [node, landmark] } else { [landmark, node] };
-            let [Some(first), Some(second)] = ends.map(|end| self.place(end)) else { return false };
-            first.0 == second.0
-                && first.1 < second.1
-                && self.rules.allow(&ends.map(|end| self.name(end)), &[])
+            let ends = if is_forth { [node, landmark] } else { [landmark, node] };
+            let lies_ahead =
+                |(its, at): (Process, Op)| its == process && at != op && (op < at) == is_forth;
+            self.place(landmark).is_some_and(lies_ahead)
+                && self.rules.join(self.name(ends[0]), self.name(ends[1]))
         };
         let landmarks = self.scene.landmarks.borrow();
         landmarks.get(&self.id).into_iter().flatten().copied().filter(is_joined).collect()
@@ -189,6 +202,7 @@ impl Picture<'_> {
         let landmarks = landmarks.entry(self.id).or_default();
         for walk in path.chunk_by(|a, b| is_along(a) && is_along(b)) {
             if let [first, _, _, .., last] = walk {
+                landmarks.retain(|&node| node != first.from && node != last.to);
                 landmarks.extend([first.from, last.to]);
             }
         }

@@ -8,6 +8,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
+use smallvec::smallvec;
 use xilab_check::refutation::{Atom, Literal, Node, Reason};
 use xilab_core::{StopReason, Value, Variable};
 
@@ -20,7 +21,7 @@ use crate::lazy::ids::{FactId, Id, Op};
 use crate::lazy::journal::{Dropped, Notes};
 use crate::lazy::known::{Fact, Known, Pair, Source, Why, WriteOrder};
 use crate::lazy::supply::Supply;
-use crate::refute::{Draft, Premise};
+use crate::refute::{Draft, Few, Premise};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Conclusion {
@@ -36,7 +37,7 @@ pub struct Promises {
     made: FxHashMap<Conclusion, Premise>,
     /// Those that are yet to be kept, by stage.
     open: BTreeMap<usize, Vec<Conclusion>>,
-    sources: FxHashMap<Op, Claim>,
+    sources: FxHashMap<Op, (Literal, Premise)>,
 }
 
 impl Promises {
@@ -71,8 +72,8 @@ impl Justifier<'_> {
     }
 
     /// The premises by which a read has one of the candidates that were not dropped.
-    pub(super) fn candidates_left(&mut self, read: Op) -> Vec<Premise> {
-        let mut premises = Vec::new();
+    pub(super) fn candidates_left(&mut self, read: Op) -> Few<Premise> {
+        let mut premises = Few::new();
         for index in Vec::from_iter(self.drops_of(read)) {
             let literal = self.draft.literal(source_atom(read, self.notes.drops[index].source));
             premises.push(self.promise(Conclusion::Drop(index), -literal));
@@ -89,17 +90,20 @@ impl Justifier<'_> {
     }
 
     pub(super) fn root_source(&mut self, read: Op, source: Source) -> Result<Claim, StopReason> {
-        if let Some(known) = self.promises.sources.get(&read) {
-            return Ok(known.clone());
-        }
-        let (literal, premises) =
-            (self.draft.literal(source_atom(read, source)), self.candidates_left(read));
-        let claim = Claim { literal, premises: vec![self.draft.derive([literal], &premises)?] };
-        Ok(self.promises.sources.entry(read).or_insert(claim).clone())
+        let (literal, premise) = match self.promises.sources.get(&read) {
+            Some(&known) => known,
+            None => {
+                let literal = self.draft.literal(source_atom(read, source));
+                let premises = self.candidates_left(read);
+                let found = (literal, self.draft.derive([literal], &premises)?);
+                *self.promises.sources.entry(read).or_insert(found)
+            }
+        };
+        Ok(Claim { literal, premises: smallvec![premise] })
     }
 
     pub(super) fn root_fact(&mut self, fact: FactId, literal: Literal) -> Claim {
-        Claim { literal, premises: vec![self.promise(Conclusion::Fact(fact), literal)] }
+        Claim { literal, premises: smallvec![self.promise(Conclusion::Fact(fact), literal)] }
     }
 
     fn promise(&mut self, conclusion: Conclusion, literal: Literal) -> Premise {
@@ -178,7 +182,7 @@ impl Justifier<'_> {
                     (self.names.root.supply, self.draft.literal(Atom::Last(pair.after.id())));
                 let last = supply.problem.operation(pair.after);
                 let premises =
-                    vec![final_clause(&mut self.draft, supply, (last.variable, last.value))];
+                    smallvec![final_clause(&mut self.draft, supply, (last.variable, last.value))];
                 Ok(self.co(pair.before, pair.after, [Claim { literal, premises }]))
             }
             Why::Chosen(_) | Why::Assumed => Err(no_reason()),
@@ -191,7 +195,7 @@ impl Justifier<'_> {
         scene: &Scene,
         stage: usize,
         index: usize,
-    ) -> Result<Vec<Premise>, StopReason> {
+    ) -> Result<Few<Premise>, StopReason> {
         let Dropped { read, source, overwriter, graph } = self.notes.drops[index];
         let mut picture = scene.picture(graph)?;
         picture.facts = self.notes.stages.get(stage).map_or(usize::MAX, |&(_, facts)| facts);

@@ -10,7 +10,7 @@ use super::walk::{Claim, Walk};
 use crate::lazy::ids::Op;
 use crate::lazy::known::{Known, Source};
 use crate::lazy::problem::Problem;
-use crate::refute::Premise;
+use crate::refute::{Few, Premise};
 
 #[derive(Default)]
 pub struct Runs {
@@ -140,7 +140,7 @@ impl Justifier<'_> {
     }
 
     /// The conflict of the updates that read one another in a circle through this write.
-    pub(super) fn circle(&mut self, scene: &Scene, first: Op) -> Result<Vec<Premise>, StopReason> {
+    pub(super) fn circle(&mut self, scene: &Scene, first: Op) -> Result<Few<Premise>, StopReason> {
         let (mut walk, mut write) = (Walk::at(Node::op(first.id())), first);
         let variable = scene.names.root.supply.problem.variable(first);
         while let Some(next) = scene.runs.next(variable, Source::Write(write)) {
@@ -159,7 +159,7 @@ impl Justifier<'_> {
         &mut self,
         scene: &Scene,
         reads: [Op; 2],
-    ) -> Result<Vec<Premise>, StopReason> {
+    ) -> Result<Few<Premise>, StopReason> {
         let [first, second] = reads.map(|read| Node::op(read.next().id()));
         let mut walk = Walk::at(first).to(second);
         for read in reads {

@@ -1,21 +1,22 @@
 //! Walks along the checker's edges, and the clauses that they give.
 
 use itertools::Itertools;
+use smallvec::smallvec;
 use xilab_check::refutation::{Assumed, Atom, Conditions, Edges, Literal, Node, Order, Reason};
 use xilab_core::{Model, Test};
 
-use crate::refute::{Draft, Premise};
+use crate::refute::{Draft, Few, Premise};
 
 /// A literal, and the clauses from which unit propagation gives it once the clause at hand is false.
 #[derive(Clone)]
 pub struct Claim {
     pub literal: Literal,
-    pub premises: Vec<Premise>,
+    pub premises: Few<Premise>,
 }
 
 impl From<Literal> for Claim {
     fn from(literal: Literal) -> Claim {
-        Claim { literal, premises: Vec::new() }
+        Claim { literal, premises: Few::new() }
     }
 }
 
@@ -23,14 +24,14 @@ impl From<Literal> for Claim {
 /// from the premises, as a claim's literal does.
 #[derive(Clone)]
 pub struct Walk {
-    pub nodes: Vec<Node>,
-    pub uses: Vec<Literal>,
-    pub premises: Vec<Premise>,
+    pub nodes: Few<Node>,
+    pub uses: Few<Literal>,
+    pub premises: Few<Premise>,
 }
 
 impl Walk {
     pub fn at(node: Node) -> Walk {
-        Walk { nodes: vec![node], uses: Vec::new(), premises: Vec::new() }
+        Walk { nodes: smallvec![node], uses: Few::new(), premises: Few::new() }
     }
 
     /// Goes on to a node, unless it is there already.
@@ -51,19 +52,10 @@ impl Walk {
 
     /// Goes on along a walk that starts where this one ends.
     pub fn then(mut self, next: &Walk) -> Walk {
-        self.nodes.extend(&next.nodes[1..]);
-        self.uses.extend(&next.uses);
-        self.premises.extend(&next.premises);
+        self.nodes.extend_from_slice(&next.nodes[1..]);
+        self.uses.extend_from_slice(&next.uses);
+        self.premises.extend_from_slice(&next.premises);
         self
-    }
-
-    /// A copy without room to grow, for a walk that is kept.
-    pub fn tight(self) -> Walk {
-        Walk {
-            nodes: self.nodes.to_vec(),
-            uses: self.uses.to_vec(),
-            premises: self.premises.to_vec(),
-        }
     }
 
     pub fn first(&self) -> Node {
@@ -84,20 +76,31 @@ pub struct Rules<'a> {
     test: &'a Test,
     pub order: Order,
     pub conditions: Conditions,
+    nothing: Assumed,
 }
 
 impl<'a> Rules<'a> {
     /// The order must be one of the model's.
     pub fn of(order: Order, test: &'a Test, model: &Model) -> Rules<'a> {
         let conditions = Conditions::of(order, test, model).expect("the order is that of a family");
-        Rules { test, order, conditions }
+        Rules { test, order, conditions, nothing: Assumed::default() }
     }
 
     /// Whether the checker sees an edge from each node to the next, where these atoms are true.
     pub fn allow(&self, nodes: &[Node], atoms: &[Atom]) -> bool {
-        let (Rules { test, order, conditions }, mut assumed) = (self, Assumed::default());
+        let mut assumed = Assumed::default();
         atoms.iter().for_each(|atom| assumed.add(atom, true));
-        let edges = Edges { test, order: *order, conditions, assumed: &assumed };
+        self.allow_if(nodes, &assumed)
+    }
+
+    /// The same where nothing is assumed.
+    pub fn join(&self, from: Node, to: Node) -> bool {
+        self.allow_if(&[from, to], &self.nothing)
+    }
+
+    fn allow_if(&self, nodes: &[Node], assumed: &Assumed) -> bool {
+        let edges =
+            Edges { test: self.test, order: self.order, conditions: &self.conditions, assumed };
         nodes.iter().tuple_windows().all(|(&from, &to)| edges.has(from, to))
     }
 
@@ -111,7 +114,7 @@ impl<'a> Rules<'a> {
 impl Draft {
     /// The premises of the conflict that a walk gives if its last node is its first, or has an
     /// edge to that.
-    pub(super) fn close(&mut self, order: Order, mut walk: Walk) -> Vec<Premise> {
+    pub(super) fn close(&mut self, order: Order, mut walk: Walk) -> Few<Premise> {
         if walk.last() == walk.first() {
             walk.nodes.pop();
         }
