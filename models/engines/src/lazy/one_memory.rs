@@ -23,7 +23,7 @@ const LEAST_CONFLICTS: u64 = 1000;
 
 /// For each failure, a round here gets one more conflict for every so many operations. So a turn
 /// stays short where the test is hard under SC alone.
-const OPERATIONS_PER_CONFLICT: u64 = 100;
+const OPERATIONS_PER_CONFLICT: u64 = 4;
 
 /// How a turn ends.
 pub enum Turn {
