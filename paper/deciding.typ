@@ -7,8 +7,8 @@
 for each triple, so it ends at some hundreds of operations. xilab instead lets the SAT solver CaDiCaL
 choose the sources and leaves the ordering to graphs. Each condition of the model becomes a graph that
 must have no cycle, and each candidate source guards some edges. Paths are then eliminated, by joining
-each way into them with each way out; a cycle that this closes becomes a clause over the guards. Given the
-solver's choice, a search orders the operations. If it fails, the failure is traced back to a few
+each way into them with each way out; a cycle that this closes becomes a clause over the guards. Variable
+elimination then removes the helper variables. Given the solver's choice, a search orders the operations. If it fails, the failure is traced back to a few
 choices and becomes a further clause. Where values repeat so often that a read has many candidates, a
 search that runs the test forwards takes turns with the solver. Below a threshold, the algorithms of
 @algorithms apply. The engine reads a model as data, so users can give their own, and it knows none of the

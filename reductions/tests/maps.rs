@@ -126,6 +126,25 @@ fn large_easy_formulas_keep_their_answers_and_take_one_round() {
     }
 }
 
+/// The encoding must have the cycles that make a test hard, and little else.
+#[test]
+fn where_writes_must_be_ordered_too_one_more_round_and_few_clauses_do() {
+    let narrow = xilab_reductions::Family::Planted { width: 3, variables: 60, clauses: 240 };
+    let wide = xilab_reductions::Family::Pigeonhole { holes: 6 };
+    for (family, satisfiable) in [(narrow, true), (wide, false)] {
+        let formula = family.generate(1).unwrap();
+        for reduction in Reduction::all() {
+            let reduced = reduction.reduce(&formula, "t").unwrap().shuffled(1);
+            let decided =
+                xilab_models::decide(reduced.test(), reduction.models()[0], &Default::default());
+            let (stats, operations) = (&decided.stats, reduced.test().operations().len() as u64);
+            assert_eq!(decided.verdict.is_executable(), Some(satisfiable), "{reduction}");
+            assert!(stats.rounds <= 2, "{reduction}: {stats:?}");
+            assert!(stats.clauses <= 4 * operations, "{reduction}: {operations}, {stats:?}");
+        }
+    }
+}
+
 /// Under PC-D the solver has many choices that fail only in some view, and would try them one by one.
 #[test]
 fn a_run_on_one_memory_ends_the_rounds_under_a_weaker_model() {
