@@ -87,7 +87,7 @@ impl Clauses {
         &self.literals[self.starts[index]..self.starts[index + 1]]
     }
 
-    /// Puts the resolvent of two clauses on this variable into `out`, and says whether it can be false.
+    /// Puts the resolvent of two clauses on this variable into `out`. `false` if it is a tautology.
     pub fn resolve(&self, parents: [ClauseId; 2], variable: usize, out: &mut Vec<Literal>) -> bool {
         let [mut left, mut right] = parents.map(|parent| self.get(parent));
         out.clear();

@@ -3,11 +3,9 @@
 use xilab_core::{Deadline, StopReason};
 
 use super::clauses::{ClauseId, Literal};
-use super::pass::Pass;
+use super::pass::{LONGEST, Pass};
 
-/// No variable is eliminated that gives a longer resolvent,
-const LONGEST_RESOLVENT: usize = 100;
-/// or that has so many pairs of clauses for each clause.
+/// No variable is eliminated that has more pairs of clauses than so many for each clause.
 const PAIRS_PER_CLAUSE: usize = 8;
 
 impl Pass<'_> {
@@ -65,6 +63,9 @@ impl Pass<'_> {
             self.flush(literal);
             room.removed.extend(self.occurrences[literal.index()].iter().map(|one| one.clause));
         }
+        if room.removed.iter().any(|&clause| self.clauses.get(clause).len() > LONGEST) {
+            return false;
+        }
         room.parents.clear();
         let (with, against) = room.removed.split_at(positive);
         for &left in with {
@@ -75,7 +76,7 @@ impl Pass<'_> {
                 {
                     continue;
                 }
-                if room.parents.len() == clauses || room.resolvent.len() > LONGEST_RESOLVENT {
+                if room.parents.len() == clauses || room.resolvent.len() > LONGEST {
                     return false;
                 }
                 room.parents.push([left, right]);

@@ -121,9 +121,12 @@ impl Presolver {
         Ok(())
     }
 
+    /// Without the memory for a pass, the clauses stay as they are.
     fn simplify(&mut self, effort: usize, deadline: Deadline) -> Result<(), StopReason> {
         let (count, variables) = (self.waiting.len(), self.states.len());
-        deadline.reserve(variables * BYTES_PER_VARIABLE + count * BYTES_PER_CLAUSE)?;
+        if deadline.reserve(variables * BYTES_PER_VARIABLE + count * BYTES_PER_CLAUSE).is_err() {
+            return Ok(());
+        }
         let first = self.eliminations.len();
         let mut pass = Pass::new(&mut self.clauses, &self.waiting, variables);
         let may_go = |variable: usize| matches!(self.states[variable], State::Free);
@@ -185,6 +188,7 @@ impl Presolver {
 
     /// Gives the eliminated variables values, the last one first. Each is false unless one of its
     /// clauses needs it. No other clause then needs it false, or their resolvent would not hold.
+    /// A variable that was restored has no clauses left here, and keeps its value.
     fn extend(&self, solution: &Solution) -> Solution {
         let value = |state: &State| matches!(*state, State::Handed(one) if solution.holds(one));
         let mut values: Vec<bool> = self.states.iter().map(value).collect();

@@ -4,6 +4,9 @@ use rustc_hash::FxHashSet;
 
 use super::clauses::{ClauseId, Clauses, Literal, Origin};
 
+/// A longer clause is left as it is, and none is derived. Each change to it would copy it whole.
+pub const LONGEST: usize = 100;
+
 /// A clause that has a literal.
 #[derive(Clone, Copy)]
 pub struct Occurrence {
@@ -20,7 +23,8 @@ pub struct Pass<'a> {
     pub occurrences: Vec<Vec<Occurrence>>,
     /// By literal: the live clauses that have it.
     pub counts: Vec<u32>,
-    /// The clauses of two literals.
+    /// The clauses of two literals. One that is removed stays here: either it still follows from
+    /// the others, or it has a variable that no clause has any more.
     pub binaries: FxHashSet<[Literal; 2]>,
     /// The clauses that are yet to be compared with those that they may subsume.
     pub unseen: Vec<ClauseId>,

@@ -9,6 +9,9 @@ use crate::sat::{Answer, Solution, Solver};
 /// The search is expected to need few conflicts, and is given up after so many.
 const MOST_CONFLICTS: u32 = 1000;
 
+/// About what a variable or a clause takes there. Without that much memory there is no search.
+const BYTES_IN_SOLVER: usize = 100;
+
 impl Presolver {
     /// A solution in which the `preferred` variables that this one has false stay so, and the others
     /// of them are false where the clauses let them be. No clause may be waiting.
@@ -22,7 +25,10 @@ impl Presolver {
         preferred: &[i32],
         deadline: Deadline,
     ) -> Result<Option<Solution>, StopReason> {
-        let count = self.states.len();
+        let (count, clauses) = (self.states.len(), self.handed.len() + self.set_aside.len());
+        if deadline.reserve((count + clauses) * BYTES_IN_SOLVER).is_err() {
+            return Ok(None);
+        }
         let (mut numbers, mut is_fixed) = (vec![0; count], vec![false; count]);
         let mut solver = Solver::new();
         solver.set_option("phase", 0);
@@ -38,8 +44,11 @@ impl Presolver {
 
         let set_aside = self.eliminations.iter().flat_map(|one| one.clauses.clone());
         let set_aside = set_aside.map(|entry| &self.set_aside[entry as usize]);
-        for literals in self.handed.iter().chain(set_aside).map(|&clause| self.clauses.get(clause))
-        {
+        for (step, &clause) in self.handed.iter().chain(set_aside).enumerate() {
+            if step.is_multiple_of(4096) {
+                deadline.check()?;
+            }
+            let literals = self.clauses.get(clause);
             if literals.iter().any(|one| is_fixed[one.variable()] && !one.is_positive()) {
                 continue;
             }

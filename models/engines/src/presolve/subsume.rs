@@ -1,7 +1,7 @@
 //! Removing clauses, and literals of clauses, that a shorter clause makes needless.
 
 use super::clauses::{ClauseId, Literal};
-use super::pass::{Pass, signature};
+use super::pass::{LONGEST, Pass, signature};
 
 /// A clause is not compared with others if each of its variables is in more clauses than this.
 const MOST_COMPARED: usize = 400;
@@ -40,7 +40,8 @@ impl Pass<'_> {
                 let other = self.occurrences[literal.index()][index];
                 let is_candidate = bits & !other.signature == 0
                     && other.clause != clause
-                    && self.is_live[other.clause as usize];
+                    && self.is_live[other.clause as usize]
+                    && self.clauses.get(other.clause).len() <= LONGEST;
                 if !is_candidate {
                     continue;
                 }

@@ -13,9 +13,9 @@ use crate::lazy::lists::Lists;
 use crate::lazy::problem::Problem;
 
 impl Network {
-    /// Of the cycles through three chains that stay, keeps those that rest on few choices: the links
-    /// with one guarded edge at most are joined across the chain that has the fewest links. That
-    /// leaves a cycle through two chains. Returns whether it made any link.
+    /// Adds links that pass by one chain of such a cycle, which leaves a cycle through two. That is
+    /// the chain with the fewest links, and only links with one guarded edge at most are joined.
+    /// Returns whether it made any link.
     pub fn bypass(&mut self, problem: &Problem, atoms: &mut Atoms) -> Result<bool, StopReason> {
         let (count, before) = (self.chain_count(), self.links.len());
         let ends = |link: &Link<Point>| (self.chain[link.from], self.chain[link.to]);
@@ -47,6 +47,7 @@ impl Network {
                 }
             }
         }
+        problem.deadline.reserve(size_of_val(&self.links[..]) + 2 * size_of_val(&joined[..]))?;
         self.links.append(&mut joined);
         Ok(self.links.len() > before)
     }

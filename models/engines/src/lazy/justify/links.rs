@@ -55,7 +55,8 @@ struct Lemma {
 #[derive(Default)]
 pub struct Links {
     lemmas: FxHashMap<StepId, Rc<Lemma>>,
-    /// How often each step is still to be used. After that its lemma is dropped.
+    /// How often each step is still to be used. After that its lemma is dropped. Parallel links
+    /// count as a use of each of them, even of one whose lemma is not needed.
     uses: IdVec<StepId, u32>,
     /// By network, and the places of two nodes on one chain.
     pub pieces: FxHashMap<(usize, usize, usize), Rc<Walk>>,
