@@ -12,6 +12,9 @@ use xilab_reductions::Reduction;
 
 use crate::measure::{Bench, Measured, heading, row, xilab};
 
+/// In seconds. An earlier build may take far longer than this one.
+const EARLIER_TIMEOUT: &str = "3";
+
 const LEAST_TURNS: usize = 4;
 const LEAST_TIME: Duration = Duration::from_secs(5);
 
@@ -46,15 +49,18 @@ fn compare(bench: &Bench, name: &str, test: &Path, model: &str) -> Result<()> {
     let proof = bench.folder.path().join("proof.json");
     let check = |mut command: Command, more: &[&OsStr]| {
         command.args(["check", "--json", "--jobs", "1", "--model", model]).arg(test);
-        bench.measure(command.args(more))?.expect(false)
+        bench.measure(command.args(more))?.unless_wrong(false)
     };
+    let patience = ["--timeout", EARLIER_TIMEOUT].map(OsStr::new);
     // The commands take turns, so that a slow spell of the machine hits them all alike.
     let (mut runs, start) = ([const { Vec::new() }; 4], Instant::now());
     while runs[0].len() < LEAST_TURNS || start.elapsed() < LEAST_TIME {
-        runs[0].push(check(xilab(""), &[])?);
-        runs[1].push(check(xilab(""), &["--proof".as_ref(), proof.as_ref()])?);
+        runs[0].push(check(xilab(""), &[])?.expect(false)?);
+        runs[1].push(check(xilab(""), &["--proof".as_ref(), proof.as_ref()])?.expect(false)?);
         runs[2].push(certify(test, &proof)?);
-        runs[3].extend(bench.before.as_ref().map(|old| check(Command::new(old), &[])).transpose()?);
+        runs[3].extend(
+            bench.before.as_ref().map(|old| check(Command::new(old), &patience)).transpose()?,
+        );
     }
     let best = runs.map(|runs| runs.into_iter().min_by(|a, b| a.wall.total_cmp(&b.wall)));
     let [Some(plain), Some(proving), Some(certifying), earlier] = best else {
@@ -64,7 +70,9 @@ fn compare(bench: &Bench, name: &str, test: &Path, model: &str) -> Result<()> {
         format!("{:.2}, {:.2}", other.wall / plain.wall, other.mebibytes / plain.mebibytes)
     };
     let size = format!("{} KiB", fs::metadata(&proof)?.len().div_ceil(1024));
-    let earlier = earlier.as_ref().map_or_else(String::new, times);
+    let earlier = earlier.map_or_else(String::new, |old| {
+        if old.is_known() { times(&old) } else { "unknown".to_owned() }
+    });
     let cells = [plain.cell(plain.wall), times(&proving), times(&certifying), size, earlier];
     row([name, model].map(String::from).into_iter().chain(cells));
     Ok(())

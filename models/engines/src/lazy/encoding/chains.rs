@@ -133,6 +133,17 @@ fn cover(
         }
     }
 
+    // So does a process of some length, as far as each operation has an edge to the next. The
+    // longest paths would hop between such processes, and cut each into several chains.
+    for op in problem.ops().filter(|&op| problem.ops_of(problem.process(op)).len() > SHORT_PROCESS)
+    {
+        let Some(from) = problem.previous_in_process(op).map(Node::from) else { continue };
+        let to = Node::from(op);
+        if next[from].is_none() && !has_previous[to] && before(to).any(|node| node == from) {
+            (next[from], has_previous[to]) = (Some(to), true);
+        }
+    }
+
     // Elsewhere an edge is taken if it is the best for both its ends: the one with the longest path
     // before it, and the one with the longest path after it.
     let depth = graph.depths();
