@@ -27,9 +27,12 @@ type Sort = (Point, bool);
 /// Of each sort of node in one process, the one that is furthest from the other half of the search.
 type Furthest = SmallVec<[(Sort, Op, Node); 4]>;
 
-/// A search with more steps leaves landmarks, and one leaps only during so many first steps.
+/// A search with more steps leaves landmarks.
 const FEW_STEPS: usize = 48;
-const MOST_LANDMARKS: usize = 24;
+const MOST_LANDMARKS: usize = 12;
+
+/// A search leaps only during so many first steps.
+const LEAPING_STEPS: usize = 12;
 
 /// One half of a search.
 struct Half {
@@ -141,7 +144,7 @@ impl Picture<'_> {
         let mut met = starts
             .into_iter()
             .find_map(|start| Some((start, forth.reach(self, start, None, &back)?)));
-        let mut steps = 0;
+        let (mut steps, mut next) = (0, Vec::new());
         loop {
             steps += 1;
             self.layout.problem.in_time(steps)?;
@@ -150,10 +153,12 @@ impl Picture<'_> {
             let (half, other) = if is_forth { (&mut forth, &back) } else { (&mut back, &forth) };
             half.work = costs.0.min(costs.1);
             let node = half.queue.pop_front().expect("it has a cost");
-            let may_leap = steps <= FEW_STEPS && half.is_furthest(self, node);
-            let leaps = if may_leap { self.leaps(node, half.direction) } else { Vec::new() };
-            let leaps = leaps.into_iter().map(|far| (far, Cause::FIXED));
-            met = self.edges(node, half.direction).chain(leaps).find_map(|(far, cause)| {
+            next.clear();
+            self.edges(node, half.direction).for_each(|edge| next.push(edge));
+            if steps <= LEAPING_STEPS && half.is_furthest(self, node) {
+                self.add_leaps(node, half.direction, &mut next);
+            }
+            met = next.iter().find_map(|&(far, cause)| {
                 let joined = half.reach(self, far, Some((node, cause)), other)?;
                 Some(if is_forth { (far, joined) } else { (joined, far) })
             });
@@ -176,11 +181,11 @@ impl Picture<'_> {
         Some((self.layout.problem.process(op), op))
     }
 
-    /// The landmarks that one stretch of program order joins with a node.
-    fn leaps(&self, node: Node, direction: Direction) -> Vec<Node> {
+    /// Adds an edge for each landmark that one stretch of program order joins with a node.
+    fn add_leaps(&self, node: Node, direction: Direction, edges: &mut Vec<(Node, Cause)>) {
         let (Some((process, op)), is_forth) = (self.place(node), direction == Direction::Forth)
         else {
-            return Vec::new();
+            return;
         };
         let is_joined = |&landmark: &Node| {
             let ends = if is_forth { [node, landmark] } else { [landmark, node] };
@@ -190,7 +195,8 @@ impl Picture<'_> {
                 && self.rules.join(self.name(ends[0]), self.name(ends[1]))
         };
         let landmarks = self.scene.landmarks.borrow();
-        landmarks.get(&self.id).into_iter().flatten().copied().filter(is_joined).collect()
+        let joined = landmarks.get(&self.id).into_iter().flatten().copied().filter(is_joined);
+        edges.extend(joined.map(|far| (far, Cause::FIXED)));
     }
 
     /// Keeps the ends of a path's long walks along one process, in place of the oldest landmarks.

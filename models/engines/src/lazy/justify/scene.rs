@@ -5,6 +5,7 @@ use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 use xilab_check::refutation::{self as check, Order, Point};
 use xilab_core::{Model, StopReason, Variable};
 
@@ -12,7 +13,7 @@ use super::runs::Runs;
 use super::walk::Rules;
 use crate::lazy::cause::{Because, Cause};
 use crate::lazy::encoding::Encoder;
-use crate::lazy::graphs::{Edge, Graph, Layout, Role};
+use crate::lazy::graphs::{Graph, Layout, Role};
 use crate::lazy::ids::{FactId, FamilyId, Id, IdVec, Node, Op};
 use crate::lazy::known::{GraphId, Known, Pair, Source};
 use crate::lazy::lists::Lists;
@@ -75,7 +76,9 @@ struct Drawn {
 
 /// The edges that a view has beyond the common graph's, by their start and by their end.
 #[derive(Default)]
-struct OwnEdges([Vec<Edge>; 2]);
+struct OwnEdges([FxHashMap<Node, FarEnds>; 2]);
+
+type FarEnds = SmallVec<[(Node, Cause); 2]>;
 
 /// The assumptions of one conflict.
 pub struct Assumptions {
@@ -128,13 +131,11 @@ impl<'a> Scene<'a> {
         };
         let own = id.viewer.map(|viewer| {
             let draw = || {
-                let mut edges = Vec::new();
+                let mut own = OwnEdges::default();
                 layout.own_edges(viewer, &self.known, |from, to, cause| {
-                    edges.push(Edge { from, to, cause });
+                    own.0[0].entry(from).or_default().push((to, cause));
+                    own.0[1].entry(to).or_default().push((from, cause));
                 });
-                let mut own = OwnEdges([edges.clone(), edges]);
-                own.0[0].sort_by_key(|edge| edge.from);
-                own.0[1].sort_by_key(|edge| edge.to);
                 Rc::new(own)
             };
             self.views.borrow_mut().entry(id).or_insert_with(draw).clone()
@@ -181,17 +182,14 @@ impl Picture<'_> {
     pub fn edges(&self, node: Node, direction: Direction) -> impl Iterator<Item = (Node, Cause)> {
         let (layout, is_forth) = (self.layout, direction == Direction::Forth);
         let lists = if is_forth { &self.common.out_of } else { &self.common.graph.into };
-        let copies = layout.op(node).into_iter().flat_map(|op| layout.copies(op));
-        let joined = copies.filter(move |&copy| self.seen(copy) == node).chain([node]);
-        let common =
-            joined.flat_map(|one| &lists[one]).map(|&(far, cause)| (self.seen(far), cause));
-        let ends = move |e: &Edge| if is_forth { (e.from, e.to) } else { (e.to, e.from) };
-        let own = self.own.iter().flat_map(move |own| {
-            let edges = &own.0[usize::from(!is_forth)];
-            let from_here = edges[edges.partition_point(|edge| ends(edge).0 < node)..].iter();
-            from_here.take_while(move |edge| ends(edge).0 == node)
-        });
-        let own = own.map(move |edge| (ends(edge).1, edge.cause));
+        let is_own_read = |op: &Op| {
+            !layout.problem.is_write(*op) && Some(layout.problem.process(*op)) == self.id.viewer
+        };
+        let copies = layout.op(node).filter(is_own_read).map(|read| layout.copies(read));
+        let of_copies = copies.into_iter().flatten().flat_map(|copy| &lists[copy]);
+        let common = of_copies.chain(&lists[node]).map(|&(far, cause)| (self.seen(far), cause));
+        let own = self.own.as_ref().and_then(|own| own.0[usize::from(!is_forth)].get(&node));
+        let own = own.map_or(&[][..], |edges| edges).iter().copied();
         own.chain(common).filter(|&(_, cause)| self.has(cause))
     }
 
