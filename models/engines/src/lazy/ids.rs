@@ -48,6 +48,8 @@ id_types! {
     Process,
     /// A node of a graph.
     Node,
+    /// A place in an order of a graph's nodes.
+    Position,
     /// A write with its readers, in one graph.
     BlockId,
     /// A pair of writes whose order is known or assumed.

@@ -47,7 +47,8 @@ impl Schedule<'_> {
     }
 
     /// The knot of a schedule that is stuck.
-    pub fn knot(&self, components: &mut Components) -> Knot {
+    pub fn knot(&mut self, components: &mut Components) -> Knot {
+        let start = self.most_overdue().expect("something is waited for");
         let blocks = &self.graph.blocks;
         let waits_for = |node, index| match self.wait(node) {
             Wait::Edge(from, _) => (index == 0).then_some(from),
@@ -57,11 +58,8 @@ impl Schedule<'_> {
                 pairs.nth(index).map(|&(_, second)| blocks[second].start)
             }
         };
-        let open = self.open.iter().flatten().map(|&block| blocks[block].end);
-        let held = self.held.iter().map(|&block| blocks[block].start);
-        let start = open.chain(held).min_by_key(|&node| self.depth[node]);
         let mut knot = Knot::default();
-        components.search(start.expect("something is waited for"), waits_for, |nodes| {
+        components.search(start, waits_for, |nodes| {
             for &node in nodes {
                 match self.wait(node) {
                     Wait::Edge(_, cause) => knot.causes.extend((!cause.is_root()).then_some(cause)),

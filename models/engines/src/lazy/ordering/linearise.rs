@@ -9,7 +9,7 @@ use xilab_core::StopReason;
 use super::knots::Knot;
 use super::schedule::Schedule;
 use crate::lazy::graphs::{Components, Follows, Graph, Layout};
-use crate::lazy::ids::{BlockId, Node};
+use crate::lazy::ids::{BlockId, Id, Node};
 use crate::lazy::inference::{Nogood, short_cycles};
 use crate::lazy::journal::Site;
 use crate::lazy::known::{Known, Pair, WriteOrder};
@@ -64,12 +64,12 @@ pub fn linearise(
             let told = if is_told(&knot) { vec![knot] } else { learnt };
             return Ok(Err(told.into_iter().map(nogood).collect()));
         };
-        undone += schedule.order.len() - keep as usize + knot.pairs.len() + knot.causes.len();
+        undone += schedule.order.len() - keep.index() + knot.pairs.len() + knot.causes.len();
         learnt.extend(is_told(&knot).then(|| knot.clone()));
         if undone > effort * (graph.node_count() + SPARE_NODES) {
             return Ok(Err(learnt.into_iter().map(nogood).collect()));
         }
         schedule.knots.entry(last).or_default().push(knot);
-        schedule.undo(keep as usize);
+        schedule.undo(keep.index());
     }
 }

@@ -11,7 +11,7 @@ use xilab_core::Variable;
 
 use super::knots::Knot;
 use crate::lazy::graphs::Graph;
-use crate::lazy::ids::{BlockId, IdVec, Node};
+use crate::lazy::ids::{BlockId, Id, IdVec, Node, Position};
 use crate::lazy::lists::Lists;
 
 /// The lower, the sooner.
@@ -28,10 +28,14 @@ pub struct Schedule<'a> {
     /// How many of a node's edges are from nodes that are not placed.
     waits_for: IdVec<Node, u32>,
     /// A node's index in `order`.
-    pub position: IdVec<Node, Option<u32>>,
+    pub position: IdVec<Node, Option<Position>>,
     pub order: Vec<Node>,
     /// The block that has started and not ended.
     pub open: IdVec<Variable, Option<BlockId>>,
+    /// Each open block is in one of these two, beside some that have ended. Most schedules never
+    /// stick, so blocks are sorted into the queue only when one does.
+    newly_open: Vec<BlockId>,
+    open_by_end: Queue<(Variable, BlockId)>,
     /// The blocks that could start. After going back, some entries are stale.
     ready: IdVec<Variable, Queue<BlockId>>,
     /// The variables that may have a block to open.
@@ -39,7 +43,7 @@ pub struct Schedule<'a> {
     /// The urgency of a variable's one entry in `offers` that is not stale.
     offered: IdVec<Variable, Option<Urgency>>,
     /// Ready blocks that a knot holds back.
-    pub held: Vec<BlockId>,
+    held: Vec<BlockId>,
     /// What was learnt, by the block whose opening would tie the knot again.
     pub knots: FxHashMap<BlockId, Vec<Knot>>,
     /// Nodes that need no decision.
@@ -62,6 +66,8 @@ impl<'a> Schedule<'a> {
             position: IdVec::filled(None, nodes),
             order: Vec::with_capacity(nodes),
             open: IdVec::filled(None, graph.variables),
+            newly_open: Vec::new(),
+            open_by_end: Queue::new(),
             ready: IdVec::filled(Queue::new(), graph.variables),
             offers: Queue::new(),
             offered: IdVec::filled(None, graph.variables),
@@ -80,7 +86,7 @@ impl<'a> Schedule<'a> {
     }
 
     /// When a block was opened.
-    pub fn opened(&self, block: BlockId) -> Option<u32> {
+    pub fn opened(&self, block: BlockId) -> Option<Position> {
         self.position[self.graph.blocks[block].start]
     }
 
@@ -117,7 +123,7 @@ impl<'a> Schedule<'a> {
             self.out[node].iter().for_each(|&next| self.waits_for[next] += 1);
             if let Some(id) = self.block_at[node] {
                 let block = self.graph.blocks[id];
-                self.open[block.variable] = (node != block.start).then_some(id);
+                self.set_open(block.variable, (node != block.start).then_some(id));
             }
         }
         self.release(|_| true);
@@ -129,6 +135,26 @@ impl<'a> Schedule<'a> {
                 self.offer(self.graph.blocks[block].variable);
             }
         }
+    }
+
+    /// Of the nodes that keep a schedule waiting, the one that is due soonest: the end of an open
+    /// block, or the start of a held one.
+    pub fn most_overdue(&mut self) -> Option<Node> {
+        let (blocks, open) = (&self.graph.blocks, &self.open);
+        let is_open = |&id: &BlockId| open[blocks[id].variable] == Some(id);
+        let entry = |id: BlockId| Reverse((self.depth[blocks[id].end], (blocks[id].variable, id)));
+        self.open_by_end.extend(self.newly_open.drain(..).filter(is_open).map(entry));
+        while self.open_by_end.peek().is_some_and(|Reverse((_, (_, id)))| !is_open(id)) {
+            self.open_by_end.pop();
+        }
+        let end = self.open_by_end.peek().map(|&Reverse((_, (_, id)))| blocks[id].end);
+        let starts = self.held.iter().map(|&id| blocks[id].start);
+        end.into_iter().chain(starts).min_by_key(|&node| self.depth[node])
+    }
+
+    fn set_open(&mut self, variable: Variable, block: Option<BlockId>) {
+        self.open[variable] = block;
+        self.newly_open.extend(block);
     }
 
     /// For a node all of whose edges are from placed nodes.
@@ -144,11 +170,11 @@ impl<'a> Schedule<'a> {
     }
 
     fn place(&mut self, node: Node) {
-        self.position[node] = Some(self.order.len() as u32);
+        self.position[node] = Some(Position::new(self.order.len()));
         self.order.push(node);
         if let Some(id) = self.block_at[node] {
             let block = self.graph.blocks[id];
-            self.open[block.variable] = (node != block.end).then_some(id);
+            self.set_open(block.variable, (node != block.end).then_some(id));
             self.offer(block.variable);
         }
         for edge in 0..self.out[node].len() {
