@@ -20,6 +20,8 @@ const SHORT_PROCESS: usize = 8;
 pub struct Network {
     pub chain: IdVec<Point, ChainId>,
     pub links: Vec<Link<Point>>,
+    /// By chain: whether it has nothing of a process of some length.
+    pub is_short: IdVec<ChainId, bool>,
 }
 
 impl Network {
@@ -33,16 +35,17 @@ impl Network {
         // Each node gets two points, its early moment and its late one.
         let mut chain = IdVec::<Point, ChainId>::new();
         let mut early = IdVec::<Node, Option<Point>>::filled(None, graph.node_count());
-        let (mut chains, mut nodes) = (0, Vec::new());
+        let (mut is_short, mut nodes) = (IdVec::<ChainId, bool>::new(), Vec::new());
         let journal = &layout.problem.journal;
         for &first in graph.sorted() {
             if component[first].is_some() && early[first].is_none() {
+                let id = is_short.push(true);
                 for node in std::iter::successors(Some(first), |&node| next[node]) {
-                    early[node] = Some(chain.push(ChainId::new(chains)));
-                    chain.push(ChainId::new(chains));
+                    early[node] = Some(chain.push(id));
+                    chain.push(id);
+                    is_short[id] &= process_length(layout, node) <= SHORT_PROCESS;
                     nodes.extend(journal.is_kept().then_some(node));
                 }
-                chains += 1;
             }
         }
         journal.note(|notes| {
@@ -69,11 +72,11 @@ impl Network {
             let step = journal.step(guard, |_| Some(How::Edge(from, to, colour)));
             Link { from, to, guard, colour, guarded, step }
         });
-        Network { links: links.collect(), chain }
+        Network { links: links.collect(), chain, is_short }
     }
 
     pub fn chain_count(&self) -> usize {
-        self.chain.last().map_or(0, |last| last.index() + 1)
+        self.is_short.len()
     }
 }
 
@@ -175,14 +178,18 @@ fn cover(
 /// is cut off, so that it can be contracted: cycles through three chains that stay are left out.
 fn cut_ends(layout: &Layout, first: Node, next: &mut IdVec<Node, Option<Node>>) {
     let nodes = std::iter::successors(Some(first), |&node| next[node]);
-    let length = |node: Node| {
-        layout.op_behind(node).map(|op| layout.problem.ops_of(layout.problem.process(op)).len())
-    };
-    let longest = nodes.clone().map(length).max().flatten();
-    if longest <= Some(SHORT_PROCESS) {
+    let length = |node: Node| process_length(layout, node);
+    let longest = nodes.clone().map(length).fold(0, usize::max);
+    if longest <= SHORT_PROCESS {
         return;
     }
     let before = nodes.clone().take_while(|&node| length(node) != longest).last();
     let last = nodes.filter(|&node| length(node) == longest).last();
     before.into_iter().chain(last).for_each(|node| next[node] = None);
+}
+
+/// The operations of the process that a node lies on, or 0 if it lies on none.
+fn process_length(layout: &Layout, node: Node) -> usize {
+    let problem = layout.problem;
+    layout.op_behind(node).map_or(0, |op| problem.ops_of(problem.process(op)).len())
 }

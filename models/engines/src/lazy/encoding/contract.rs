@@ -25,8 +25,32 @@ pub type Clash = ([Guard; 2], Option<StepId>);
 const LEAST_SHARE: usize = 32;
 
 impl Network {
-    /// Removes the chains that are cheap to remove, the cheapest first.
+    /// Removes what chains it can, and looks for some of the cycles through several that stay.
     pub fn contract(
+        &mut self,
+        problem: &Problem,
+        atoms: &mut Atoms,
+        clashes: &mut Vec<Clash>,
+    ) -> Result<(), StopReason> {
+        self.remove_cheap(problem, atoms, clashes)?;
+
+        // A ring of many short chains stays if each has links to long ones, since removing it would
+        // join every two of those. Without the long chains it is cheap, and shows its own cycle.
+        let is_short = |point: Point| self.is_short[self.chain[point]];
+        if !self.chain.ids().all(is_short) {
+            let links = self.links.iter().filter(|link| is_short(link.from) && is_short(link.to));
+            let (chain, is_short) = (self.chain.clone(), self.is_short.clone());
+            let mut rings = Network { links: links.copied().collect(), chain, is_short };
+            rings.remove_cheap(problem, atoms, clashes)?;
+        }
+        if self.bypass(problem, atoms)? {
+            self.tidy(&problem.journal, atoms, clashes);
+        }
+        Ok(())
+    }
+
+    /// Removes the chains that are cheap to remove, the cheapest first.
+    fn remove_cheap(
         &mut self,
         problem: &Problem,
         atoms: &mut Atoms,
@@ -49,9 +73,6 @@ impl Network {
             if removed * LEAST_SHARE <= links {
                 joins_per_link *= 2;
             }
-        }
-        if self.bypass(problem, atoms)? {
-            self.tidy(&problem.journal, atoms, clashes);
         }
         Ok(())
     }

@@ -47,12 +47,12 @@ impl Network {
         let mut chain = IdVec::<Point, ChainId>::new();
         let mut entry = IdVec::<Point, Option<Point>>::filled(None, self.chain.len());
         let mut exit = entry.clone();
-        let mut waiting = Vec::new();
-        for points in &self.chain.ids().chunk_by(|&point| self.chain[point]) {
-            let new_chain = ChainId::new(chain.last().map_or(0, |last| last.index() + 1));
+        let (mut is_short, mut waiting) = (IdVec::<ChainId, bool>::new(), Vec::new());
+        for (old_chain, points) in &self.chain.ids().chunk_by(|&point| self.chain[point]) {
+            let new_chain = ChainId::new(is_short.len());
             let mut current = None;
             waiting.clear();
-            for point in points.1 {
+            for point in points {
                 waiting.extend(is_entered[point].then_some(point));
                 if is_left[point] {
                     if !waiting.is_empty() {
@@ -62,12 +62,15 @@ impl Network {
                     exit[point] = current;
                 }
             }
+            if current.is_some() {
+                is_short.push(self.is_short[old_chain]);
+            }
         }
         self.links.retain_mut(|link| {
             let ends = exit[link.from].zip(entry[link.to]);
             ends.map(|ends| (link.from, link.to) = ends).is_some()
         });
-        self.chain = chain;
+        (self.chain, self.is_short) = (chain, is_short);
 
         self.sort_links();
         self.merge_parallel(journal, atoms);
