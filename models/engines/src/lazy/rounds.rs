@@ -19,10 +19,8 @@ const FIRST_CONFLICTS: u32 = 1000;
 pub struct Rounds<'r, 'a> {
     root: &'r mut Root<'a>,
     selection: Selection,
-    /// Of the first two stages, those that are not encoded yet.
-    stages: std::array::IntoIter<Stage, 2>,
-    /// Whether the third is still to come.
-    has_shared_stage: bool,
+    /// The stages that are yet to be encoded, the next one last.
+    stages: Vec<Stage>,
     /// The rounds in which ordering has failed.
     failures: u64,
     /// Whether the clauses of the last stage have been simplified.
@@ -34,19 +32,20 @@ pub struct Rounds<'r, 'a> {
 impl<'r, 'a> Rounds<'r, 'a> {
     /// Encodes the first stage.
     pub fn new(root: &'r mut Root<'a>, stats: &mut Stats) -> Result<Rounds<'r, 'a>, StopReason> {
-        let selection = Selection::new(&root.encoder())?;
+        let encoder = root.encoder();
+        let selection = Selection::new(&encoder)?;
+        let stages = Stage::ALL.into_iter().rev().filter(|&one| encoder.has_work(one)).collect();
         let mut rounds = Rounds {
             one_memory_at: (root.problem().tuning.one_memory
                 && root.finisher().has_views_of_processes())
             .then_some(1),
-            has_shared_stage: root.encoder().has_work(Stage::SharedPairs),
             root,
             selection,
-            stages: [Stage::Sources, Stage::Pairs].into_iter(),
+            stages,
             failures: 0,
             is_simplified: false,
         };
-        timed(&mut stats.probing, || rounds.encode_next_stage())?;
+        timed(&mut stats.probing, || rounds.encode_next_stage(Stage::Pairs))?;
         Ok(rounds)
     }
 
@@ -101,20 +100,15 @@ impl<'r, 'a> Rounds<'r, 'a> {
         solver.solve(conflicts, problem.deadline)
     }
 
-    /// Adds the next stage that has anything to add, and says whether there was one.
-    fn encode_next_stage(&mut self) -> Result<bool, StopReason> {
-        while let Some(stage) = self.stages.next() {
-            if self.encode(stage)? {
+    /// Adds the next stage up to `last` that has anything to add, and says whether there was one.
+    fn encode_next_stage(&mut self, last: Stage) -> Result<bool, StopReason> {
+        while let Some(stage) = self.stages.pop_if(|stage| *stage <= last) {
+            if self.selection.encode(&self.root.encoder(), stage)? {
+                self.is_simplified = false;
                 return Ok(true);
             }
         }
         Ok(false)
-    }
-
-    fn encode(&mut self, stage: Stage) -> Result<bool, StopReason> {
-        let has_added = self.selection.encode(&self.root.encoder(), stage)?;
-        self.is_simplified &= !has_added;
-        Ok(has_added)
     }
 
     /// A witness, or else the solver gets more clauses.
@@ -125,23 +119,27 @@ impl<'r, 'a> Rounds<'r, 'a> {
         stats: &mut Stats,
     ) -> Result<Option<Witness>, Halt> {
         // A guess that fails teaches nothing, so guesses are made ever more rarely.
+        let mut likelier = None;
         if (self.failures + 1).is_power_of_two()
-            && let Some(witness) = timed(&mut stats.refining, || self.guess(solution))?
+            && let Some(witness) =
+                timed(&mut stats.refining, || self.guess(solution, &mut likelier))?
         {
             return Ok(Some(witness));
         }
-        if timed(&mut stats.probing, || self.encode_next_stage())? {
+        if timed(&mut stats.probing, || self.encode_next_stage(Stage::Pairs))? {
             return Ok(None);
         }
-        // The third stage is large, and a run on one memory needs none of it.
-        if std::mem::take(&mut self.has_shared_stage) {
-            if let Some(witness) = timed(&mut stats.refining, || self.run_on_one_memory())? {
-                return Ok(Some(witness));
-            }
-            if timed(&mut stats.probing, || self.encode(Stage::SharedPairs))? {
-                return Ok(None);
-            }
+        // The later stages are large, and a run on one memory needs none of them.
+        if !self.stages.is_empty()
+            && let Some(witness) = timed(&mut stats.refining, || self.run_on_one_memory())?
+        {
+            return Ok(Some(witness));
         }
+        if timed(&mut stats.probing, || self.encode_next_stage(Stage::Everything))? {
+            return Ok(None);
+        }
+        // The likelier solution has few cycles beside those that the solver must know of.
+        let solution = likelier.as_ref().unwrap_or(solution);
         if let Some(witness) = timed(&mut stats.refining, || self.refine(solution))? {
             return Ok(Some(witness));
         }
@@ -165,14 +163,20 @@ impl<'r, 'a> Rounds<'r, 'a> {
         Ok(None)
     }
 
-    /// A witness with the solution's sources, if that is easy to find.
-    fn guess(&mut self, solution: &Solution) -> Result<Option<Witness>, Halt> {
+    /// A witness with the solution's sources, if that is easy to find. If it has also tried a
+    /// `likelier` solution, it leaves that there.
+    fn guess(
+        &mut self,
+        solution: &Solution,
+        likelier: &mut Option<Solution>,
+    ) -> Result<Option<Witness>, Halt> {
         if self.selection.has_free_pairs() {
             if let Some(witness) = self.guess_with(solution, Trust::Pairs)? {
                 return Ok(Some(witness));
             }
-            if let Some(other) = self.selection.formula.likelier(solution, self.root.problem())?
-                && let Some(witness) = self.guess_with(&other, Trust::Pairs)?
+            *likelier = self.selection.formula.likelier(solution, self.root.problem())?;
+            if let Some(other) = likelier
+                && let Some(witness) = self.guess_with(other, Trust::Pairs)?
             {
                 return Ok(Some(witness));
             }

@@ -24,6 +24,8 @@ mod selection;
 mod tidy;
 mod undecided;
 
+use std::borrow::Cow;
+
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 use xilab_core::StopReason;
@@ -44,15 +46,23 @@ use super::known::Known;
 use super::reachability::Reach;
 use super::supply::Supply;
 
-/// What the solver is asked to choose.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// What the solver is asked to choose. All stages but the last work on the graphs' sketches.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
     /// The sources. For many tests the order of the writes then follows.
     Sources,
     /// Also the order of the writes that could come between a read and its source.
     Pairs,
-    /// Also the order of the other writes, where several graphs must agree on it.
+    /// Also the order of the writes that could carry a cycle through several graphs, where those
+    /// must agree on it.
     SharedPairs,
+    /// Also that of the other writes, and with all edges.
+    Everything,
+}
+
+impl Stage {
+    pub const ALL: [Stage; 4] =
+        [Stage::Sources, Stage::Pairs, Stage::SharedPairs, Stage::Everything];
 }
 
 /// What holds at the root, from which the formula is made.
@@ -78,6 +88,11 @@ impl Encoder<'_> {
                 let families = self.layouts.iter().map(|layout| &layout.family);
                 Family::must_agree(families) && has_pairs()
             }
+            Stage::Everything => {
+                self.has_work(Stage::SharedPairs)
+                    || self.has_work(Stage::Sources)
+                        && self.layouts.iter().any(Layout::has_remote_edges)
+            }
         }
     }
 
@@ -89,10 +104,12 @@ impl Encoder<'_> {
         stage: Stage,
     ) -> Result<Option<Vec<GuardedPair>>, StopReason> {
         let (problem, known, choices) = (self.supply.problem, self.known, self.choices);
-        if !self.has_work(stage) {
-            return Ok(None);
-        }
-        let commons = self.layouts.iter().map(|layout| Common::new(layout, known));
+        let layouts = self.layouts.iter().map(|layout| match stage {
+            Stage::Everything => Cow::Borrowed(layout),
+            _ => layout.sketch(),
+        });
+        let layouts = layouts.collect_vec();
+        let commons = layouts.iter().map(|layout| Common::new(layout, known));
         let commons = commons.collect::<Result<Vec<_>, _>>()?;
         // Inference at the root stops early. A cycle that it left is found once sources are chosen.
         if commons.iter().any(|common| common.graph.has_cycle()) {
@@ -101,29 +118,27 @@ impl Encoder<'_> {
         let pairs = self.pairs(&commons, stage)?;
         let first_new = Atom::new(formula.atoms.count());
         pairs.iter().for_each(|pair| _ = pair.literal(&mut formula.atoms));
-        if stage != Stage::Sources && formula.atoms.count() == first_new.index() {
+
+        // A graph that an earlier stage had can bring only the clashes of the new pairs.
+        let is_new = |layout: &Layout| stage == Stage::Sources || layout.has_remote_edges();
+        let has_new_pairs = formula.atoms.count() > first_new.index();
+        let due = commons.iter().filter(|common| has_new_pairs || is_new(common.layout));
+        if due.clone().next().is_none() {
             return Ok(None);
         }
-
         let mut clashes = Vec::new();
-        self.for_each_graph(commons.iter(), |layout, graph| {
-            let linker = Linker {
-                layout,
-                graph,
-                known,
-                choices,
-                atoms: &mut formula.atoms,
-                links: Vec::new(),
-            };
+        self.for_each_graph(due, |layout, graph| {
+            let (atoms, first) = (&mut formula.atoms, clashes.len());
+            let linker = Linker { layout, graph, known, choices, atoms, links: Vec::new() };
             let mut network = Network::new(layout, graph, &linker.collect(&pairs)?);
-            network.contract(problem, &mut formula.atoms, &mut clashes)?;
-            network.cross(problem, &mut formula.atoms, &mut clashes)
+            network.contract(problem, atoms, &mut clashes)?;
+            network.cross(problem, atoms, &mut clashes)?;
+            if !is_new(layout) {
+                let is_old = |&guard: &Guard| atoms.newest_pair(guard) < Some(first_new);
+                clashes.extract_if(first.., |(guards, _)| guards.iter().all(is_old)).for_each(drop);
+            }
+            Ok(())
         })?;
-        // The earlier stages have added the others.
-        if stage != Stage::Sources {
-            let is_new = |&guard: &Guard| formula.atoms.newest_pair(guard) >= Some(first_new);
-            clashes.retain(|(guards, _)| guards.iter().any(is_new));
-        }
         formula.forbid_all(clashes, problem)?;
         Ok(Some(pairs))
     }
@@ -142,7 +157,7 @@ impl Encoder<'_> {
                     && !std::mem::replace(&mut has_atoms[op], true)
             };
             let needy = readers.clone().filter(needs_atoms).collect_vec();
-            let shares = stage == Stage::SharedPairs
+            let shares = stage >= Stage::SharedPairs
                 && layout.family.follows != Follows::Nothing
                 && readers.clone().next().is_some();
             if needy.is_empty() && !shares && !readers.any(|read| choices.is_open(read)) {
@@ -152,11 +167,11 @@ impl Encoder<'_> {
             if let Some(reach) = &reach {
                 implied::by_sources(layout, graph, reach, choices, &mut pairs)?;
             }
-            if stage != Stage::Sources {
+            if shares || !needy.is_empty() {
                 let undecided = Undecided::new(self, layout, graph, reach.as_ref());
                 undecided.for_reads(&needy, &mut pairs)?;
                 if shares {
-                    undecided.for_sharing(&mut pairs)?;
+                    undecided.for_sharing(stage, &mut pairs)?;
                 }
             }
             Ok(())

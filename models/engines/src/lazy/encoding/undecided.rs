@@ -7,8 +7,8 @@
 use itertools::Itertools;
 use xilab_core::{StopReason, Variable};
 
-use super::Encoder;
 use super::implied::GuardedPair;
+use super::{Encoder, Stage};
 use crate::lazy::graphs::{Follows, Graph, Layout};
 use crate::lazy::ids::{Id, IdVec, Node, Op, ids};
 use crate::lazy::known::{Pair, Source, WriteOrder};
@@ -67,16 +67,30 @@ impl<'a> Undecided<'a> {
         Ok(())
     }
 
-    /// All open pairs that matter to the other graphs which share this one's write order.
-    pub fn for_sharing(&self, pairs: &mut Vec<GuardedPair>) -> Result<(), StopReason> {
+    /// The open pairs that matter to the other graphs which share this one's write order.
+    ///
+    /// A cycle that several views make together runs from variable to variable, mostly by program
+    /// order between writes. A process's only write has none, so its pairs wait for the last stage.
+    pub fn for_sharing(
+        &self,
+        stage: Stage,
+        pairs: &mut Vec<GuardedPair>,
+    ) -> Result<(), StopReason> {
         let problem = self.layout.problem;
+        let mut is_due = IdVec::<Op, bool>::filled(stage == Stage::Everything, problem.size());
+        for (write, next) in problem.writes().tuple_windows() {
+            if problem.same_process(write, next) {
+                (is_due[write], is_due[next]) = (true, true);
+            }
+        }
         let mut is_read = IdVec::<Op, bool>::filled(false, problem.size());
         self.paths.graph.blocks.iter().for_each(|block| is_read[block.write] = block.is_read);
         let is_shared = self.layout.family.follows == Follows::Shared;
         for variable in ids::<Variable>(0..problem.test.variable_count()) {
             problem.in_time(Id::index(variable))?;
-            let writes = self.few_writes(variable).unwrap_or_default();
-            for mut two @ [one, other] in writes.iter().copied().array_combinations() {
+            let writes = self.few_writes(variable).unwrap_or_default().iter().copied();
+            for mut two @ [one, other] in writes.filter(|&write| is_due[write]).array_combinations()
+            {
                 if (is_shared || is_read[one] || is_read[other]) && !self.are_ordered(one, other) {
                     two.sort_by_key(|&write| self.rank(write));
                     self.add(two, pairs);

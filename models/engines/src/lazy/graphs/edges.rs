@@ -46,7 +46,7 @@ impl Layout<'_> {
                     edge(node, self.end_of_source(read, source));
                 }
                 Layered::Sem => {
-                    let layers = self.overwriting.as_ref().expect("`sem` has these layers");
+                    let Some(layers) = &self.overwriting else { continue };
                     edge(
                         node,
                         self.at_source(layers.overwritten, self.problem.variable(read), source),

@@ -21,6 +21,8 @@
 //!   a → r₂ → end(a) → b
 //! ```
 
+use std::borrow::Cow;
+
 use xilab_core::Variable;
 
 use super::family::{Family, Follows, Layered};
@@ -40,6 +42,7 @@ impl Layer {
 }
 
 /// The layers of `sem` that lead from a read along `co` to later writes of the overwriters.
+#[derive(Clone)]
 pub struct Overwriting {
     /// A source, on the way to the writes that overwrite it.
     pub overwritten: Layer,
@@ -55,6 +58,7 @@ pub struct Doors {
     pub exit: Layer,
 }
 
+#[derive(Clone)]
 pub struct Layout<'a> {
     pub problem: &'a Problem<'a>,
     pub family: Family,
@@ -89,11 +93,6 @@ impl<'a> Layout<'a> {
         for &relation in family.layered.iter().filter(|relation| !relation.is_closed()) {
             layers.push((relation, Layer(take(size))));
         }
-        let overwriting = family.has(Layered::Sem).then(|| Overwriting {
-            overwritten: Layer(take(size + variables)),
-            overwrites: Layer(take(size)),
-            previous_write: problem.nearest_earlier(false, |op| problem.is_write(op)),
-        });
         let doors = (problem.test.has_updates() && family.orders_writes())
             .then(|| Doors { entry: Layer(take(size)), exit: Layer(take(size + variables)) });
         let waits = family.has(Layered::KeptTso) || family.has(Layered::KeptPso);
@@ -103,6 +102,14 @@ impl<'a> Layout<'a> {
             |&is_read: &bool| (is_read && family.orders_writes()).then(|| Node::new(take(1)));
         let ends = choices.may_be_read.iter().map(&mut end).collect();
         let initial_ends = choices.initial_may_be_read.iter().map(&mut end).collect();
+        // These come last, so that a sketch has the same numbers.
+        let sem = layers.iter().find(|(relation, _)| *relation == Layered::Sem);
+        let overwriting = sem.map(|&(_, copies)| Overwriting {
+            overwritten: Layer(take(size + variables)),
+            // Only reads have copies, so the places of the writes are free there.
+            overwrites: if family.scope.per_process() { copies } else { Layer(take(size)) },
+            previous_write: problem.nearest_earlier(false, |op| problem.is_write(op)),
+        });
         Layout {
             problem,
             family,
@@ -115,6 +122,23 @@ impl<'a> Layout<'a> {
             fences,
             ends,
             initial_ends,
+        }
+    }
+
+    /// Whether its graphs have `rwb` and `rrb`, the **remote** parts of `sem`.
+    pub fn has_remote_edges(&self) -> bool {
+        self.overwriting.is_some()
+    }
+
+    /// The layout without remote edges, which double a graph and tie its chains together. What a
+    /// **sketch** rules out, the whole graph rules out too, and that is often enough.
+    pub fn sketch(&self) -> Cow<'_, Layout<'a>> {
+        match &self.overwriting {
+            None => Cow::Borrowed(self),
+            Some(layers) => {
+                let nodes = layers.overwritten.0;
+                Cow::Owned(Layout { nodes, overwriting: None, ..self.clone() })
+            }
         }
     }
 
@@ -139,7 +163,9 @@ impl<'a> Layout<'a> {
     pub fn op_behind(&self, node: Node) -> Option<Op> {
         let size = self.problem.size();
         let end = self.layers.iter().map(|(_, layer)| layer.0).max().unwrap_or(0) + size;
-        (node.index() < end).then(|| Op::new(node.index() % size))
+        let op = (node.index() < end).then(|| Op::new(node.index() % size))?;
+        let is_copy = (size..self.copies_end).contains(&node.index());
+        (!is_copy || !self.problem.is_write(op)).then_some(op)
     }
 
     /// The node of an operation in the layer of a closed relation.

@@ -35,7 +35,6 @@ impl Layout<'_> {
         }
         if let Some(layers) = &self.overwriting {
             fill(layers.overwritten, &|op| Role::Beside(Point::Overwritten, op));
-            fill(layers.overwrites, &|op| Role::Beside(Point::Overwrites, op));
         }
         if let Some(doors) = self.doors {
             fill(doors.entry, &Role::Entry);
@@ -43,6 +42,11 @@ impl Layout<'_> {
         }
         if let Some(fences) = self.fences {
             fill(fences, &|op| Role::Beside(Point::Fence, op));
+        }
+        if let Some(layers) = &self.overwriting {
+            for write in problem.writes() {
+                roles[layers.overwrites.at(write)] = Role::Beside(Point::Overwrites, write);
+            }
         }
         // A write without an end, and a layer without copies, are the operations themselves.
         problem.writes().for_each(|write| roles[self.end(write)] = Role::Beside(Point::End, write));

@@ -58,7 +58,7 @@ impl<'a> Graphs<'a> {
         (self.viewers, self.all_are_due) = (viewers, true);
     }
 
-    /// For when a source is fixed, or facts are taken back.
+    /// Drops the common graph, as when a source is fixed or facts are taken back.
     pub fn outdate(&mut self) {
         self.common = None;
     }

@@ -140,11 +140,6 @@ impl<'a> Finisher<'a> {
         let mut is_settled = vec![false; families.len()];
         if let Some(lead) = write_order::lead(self.layouts.iter().map(|layout| &layout.family)) {
             let layout = families[lead].layout;
-            let order = match self.order_of_lead(&mut families[lead], known, effort)? {
-                Ok(order) => order,
-                Err(nogoods) => return Ok(Err(nogoods)),
-            };
-            writes.extend(operations(layout, &order).filter(|&op| self.problem.is_write(op)));
             // The lead has all the pairs that coherence asks for, so its order is a coherent one.
             for (index, family) in self.layouts.iter().map(|layout| &layout.family).enumerate() {
                 is_settled[index] = match index == lead {
@@ -155,7 +150,16 @@ impl<'a> Finisher<'a> {
                             && !family.is_views
                     }
                 };
+                // Ordering takes the most memory, so the graphs that it does not need go first.
+                if index != lead && is_settled[index] {
+                    families[index].outdate();
+                }
             }
+            let order = match self.order_of_lead(&mut families[lead], known, effort)? {
+                Ok(order) => order,
+                Err(nogoods) => return Ok(Err(nogoods)),
+            };
+            writes.extend(operations(layout, &order).filter(|&op| self.problem.is_write(op)));
             if layout.family.is_views && is_settled[lead] {
                 views.shared = operations(layout, &order).map(Op::id).collect();
             }
