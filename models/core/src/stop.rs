@@ -72,6 +72,13 @@ impl Deadline {
         self.memory.map_or(Ok(()), |memory| memory.check(now))
     }
 
+    /// [`check`](Deadline::check) for a tight loop: it looks on every few thousandth step.
+    #[doc(hidden)]
+    #[inline]
+    pub fn check_at(&self, step: usize) -> Result<(), StopReason> {
+        if step % 4096 == 4095 { self.check() } else { Ok(()) }
+    }
+
     /// Fails as [`check`](Deadline::check) does, and also if this many more bytes would not fit.
     /// Call it before a large allocation. After a refusal, the run may go on in a smaller way.
     pub fn reserve(self, bytes: usize) -> Result<(), StopReason> {

@@ -39,7 +39,7 @@ impl<'a> Problem<'a> {
 
     /// Looks at the limits on every few thousandth step of a tight loop.
     pub fn in_time(&self, step: usize) -> Result<(), StopReason> {
-        if step % 4096 == 4095 { self.deadline.check() } else { Ok(()) }
+        self.deadline.check_at(step)
     }
 
     /// The number of operations.

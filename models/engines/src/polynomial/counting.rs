@@ -26,9 +26,7 @@ pub(super) fn decide(test: &Test, model: &Model, deadline: Deadline) -> Found {
         let mut unused = FxHashMap::default();
         let mut order = Vec::new();
         for id in own.clone() {
-            if id % 4096 == 0 {
-                deadline.check()?;
-            }
+            deadline.check_at(id as usize)?;
             let operation = test.operation(id);
             let found = std::mem::replace(&mut memory[operation.variable.index()], operation.value);
             if operation.is_read() && found != operation.value {

@@ -62,9 +62,7 @@ fn greatest_view(test: &Test, own: Range<OpId>, other: Range<OpId>, deadline: De
     let mut dirty = Dirty::all(own.len());
     for round in 0usize.. {
         let Some(i) = dirty.pop_highest() else { break };
-        if round % 4096 == 0 {
-            deadline.check()?;
-        }
+        deadline.check_at(round)?;
         seen[i] = seen[i].min(seen[i + 1]);
         let operation = operations[i];
         if operation.is_read() {

@@ -66,9 +66,7 @@ pub(super) fn decide(test: &Test, model: &Model, deadline: Deadline) -> Found {
         return Ok(None);
     }
     for round in 0usize.. {
-        if round % 4096 == 0 {
-            deadline.check()?;
-        }
+        deadline.check_at(round)?;
         // B's stretches search the counts, so they wait until both rise along A again.
         let possible = if let Some(from_end) = counts.dirty_a.pop_highest() {
             counts.settle_a(counts.a.end - 1 - from_end as OpId)

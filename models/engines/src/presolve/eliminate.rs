@@ -22,9 +22,7 @@ impl Pass<'_> {
         let (mut round, mut turns) = (Vec::new(), 0usize);
         while self.steps < last_step {
             turns += 1;
-            if turns.is_multiple_of(4096) {
-                deadline.check()?;
-            }
+            deadline.check_at(turns)?;
             if let Some(clause) = self.unseen.pop() {
                 if self.is_live[clause as usize] {
                     self.subsume_with(clause);

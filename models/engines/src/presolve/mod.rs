@@ -113,9 +113,7 @@ impl Presolver {
             self.simplify(effort, deadline)?;
         }
         for (step, clause) in std::mem::take(&mut self.waiting).into_iter().enumerate() {
-            if step.is_multiple_of(4096) {
-                deadline.check()?;
-            }
+            deadline.check_at(step)?;
             self.hand(clause);
         }
         Ok(())

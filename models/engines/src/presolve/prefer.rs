@@ -45,9 +45,7 @@ impl Presolver {
         let set_aside = self.eliminations.iter().flat_map(|one| one.clauses.clone());
         let set_aside = set_aside.map(|entry| &self.set_aside[entry as usize]);
         for (step, &clause) in self.handed.iter().chain(set_aside).enumerate() {
-            if step.is_multiple_of(4096) {
-                deadline.check()?;
-            }
+            deadline.check_at(step)?;
             let literals = self.clauses.get(clause);
             if literals.iter().any(|one| is_fixed[one.variable()] && !one.is_positive()) {
                 continue;

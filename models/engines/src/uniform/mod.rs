@@ -23,9 +23,7 @@ pub(super) fn decide(test: &Test, model: &Model, deadline: Deadline, stats: &mut
     let solution = timed(&mut stats.solving, || {
         let mut solver = Solver::new();
         for (count, clause) in encoding.clauses().enumerate() {
-            if count % 4096 == 0 {
-                deadline.check()?;
-            }
+            deadline.check_at(count)?;
             solver.add(clause.iter().copied());
         }
         solver.solve(deadline)

@@ -133,7 +133,7 @@ impl Atoms {
         let mut literals = std::mem::take(&mut self.scratch);
         literals.clear();
         literals.extend(a.literals().chain(b.literals()));
-        let is_new = self.tidy(&mut literals) && !self.is_forbidden(&literals);
+        let is_new = self.tidy(&mut literals) && !self.is_forbidden(literals.iter().copied());
         if let (true, &[first] | &[first, _], Some(&last)) =
             (is_new, &literals[..], literals.last())
         {
@@ -152,21 +152,17 @@ impl Atoms {
 
     /// Whether a clash has shown that no execution has this guard.
     pub fn rules_out(&self, guard: Guard) -> bool {
-        guard.parts().chain([guard]).any(|part| {
-            let mut literals = part.literals();
-            match (literals.next(), literals.next(), literals.next()) {
-                (Some(first), last, None) => {
-                    self.forbidden.contains(&(first, last.unwrap_or(first)))
-                }
-                _ => false,
-            }
-        })
+        self.is_forbidden(guard.literals())
     }
 
-    fn is_forbidden(&self, sorted: &[Literal]) -> bool {
-        (0..sorted.len()).any(|first| {
-            sorted[first..].iter().any(|&last| self.forbidden.contains(&(sorted[first], last)))
-        })
+    fn is_forbidden(&self, mut sorted: impl Iterator<Item = Literal> + Clone) -> bool {
+        while let Some(first) = sorted.next() {
+            let mut lasts = [first].into_iter().chain(sorted.clone());
+            if lasts.any(|last| self.forbidden.contains(&(first, last))) {
+                return true;
+            }
+        }
+        false
     }
 
     /// The conjunction of two guards, unless no execution has both.
@@ -177,8 +173,9 @@ impl Atoms {
         let mut literals = std::mem::take(&mut self.scratch);
         literals.clear();
         literals.extend(a.literals().chain(b.literals()));
-        let conjunction = (self.tidy(&mut literals) && !self.is_forbidden(&literals))
-            .then(|| Guard::of(&literals));
+        let conjunction = (self.tidy(&mut literals)
+            && !self.is_forbidden(literals.iter().copied()))
+        .then(|| Guard::of(&literals));
         self.scratch = literals;
         conjunction?.or_else(|| {
             let (long, short) =

@@ -219,24 +219,19 @@ impl Justifier<'_> {
     /// The steps that a step needs. Of parallel links those are one for each input of the gate.
     fn parts(&self, step: StepId) -> Vec<StepId> {
         let guard_of = |step: StepId| self.notes.steps[step].guard;
-        match &self.notes.steps[step].how {
-            How::Edge(..) | How::Cycle(..) => Vec::new(),
-            How::Join(first, second) => vec![*first, *second],
-            How::Any(range) => {
-                let members = &self.notes.members[range.start as usize..range.end as usize];
-                if let Some(&enough) = members.iter().find(|&&one| guard_of(one) == guard_of(step))
-                {
-                    return vec![enough];
-                }
-                // Without a gate, two of the members have a literal and its negation.
-                let inputs =
-                    guard_of(step).single().map(|gate| self.literals.atoms.inputs(gate.atom()));
-                let is_input = |&member: &StepId| {
-                    inputs.is_none_or(|inputs| inputs.binary_search(&guard_of(member)).is_ok())
-                };
-                members.iter().copied().filter(is_input).unique_by(|&one| guard_of(one)).collect()
-            }
+        let parts = || self.notes.parts_of(step);
+        if !matches!(self.notes.steps[step].how, How::Any(_)) {
+            return parts().collect();
         }
+        if let Some(enough) = parts().find(|&one| guard_of(one) == guard_of(step)) {
+            return vec![enough];
+        }
+        // Without a gate, two of the members have a literal and its negation.
+        let inputs = guard_of(step).single().map(|gate| self.literals.atoms.inputs(gate.atom()));
+        let is_input = |&member: &StepId| {
+            inputs.is_none_or(|inputs| inputs.binary_search(&guard_of(member)).is_ok())
+        };
+        parts().filter(is_input).unique_by(|&one| guard_of(one)).collect()
     }
 
     /// The lemma of parallel links: the earliest of their starts is before the latest of their ends.

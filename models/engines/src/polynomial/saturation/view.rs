@@ -80,9 +80,7 @@ impl<'a> Viewer<'a> {
             }
             self.lower(id, place, &mut lowered);
             while let Some(Reverse((first, node))) = lowered.pop() {
-                if rounds.is_multiple_of(4096) {
-                    deadline.check()?;
-                }
+                deadline.check_at(rounds)?;
                 rounds += 1;
                 if first != self.first[node as usize] {
                     continue;
