@@ -1,7 +1,7 @@
 //! Sizes, bounds and both certificate maps of every reduction.
 
 use fastrand::Rng;
-use xilab_models::{Deadline, Model};
+use xilab_models::{Deadline, Model, Options};
 use xilab_reductions::{Assignment, Formula, Reduction, Size};
 
 /// Any width from 0 up, with repeated and opposite literals and gaps between the variables.
@@ -141,6 +141,41 @@ fn where_writes_must_be_ordered_too_one_more_round_and_few_clauses_do() {
             assert_eq!(decided.verdict.is_executable(), Some(satisfiable), "{reduction}");
             assert!(stats.rounds <= 2, "{reduction}: {stats:?}");
             assert!(stats.clauses <= 4 * operations, "{reduction}: {operations}, {stats:?}");
+        }
+    }
+}
+
+/// By `distinct`, a wide clause is a long ring of short chains, each of them tied to long ones.
+#[test]
+fn a_wide_clause_is_encoded_before_the_first_round() {
+    for width in [30, 60] {
+        // Each variable implies the next eight, so the wide clause makes them all true.
+        let mut formula = Formula::new([Vec::from_iter(1..=width), vec![-1, -2]]);
+        for variable in 1..=width {
+            (variable..variable + 8).for_each(|next| formula.push([-variable, next % width + 1]));
+        }
+        let distinct = Reduction::named("distinct").unwrap();
+        let reduced = distinct.reduce(&formula, "t").unwrap().shuffled(1);
+        let options = Options::default().certify(true);
+        let decided = xilab_models::decide(reduced.test(), distinct.models()[0], &options);
+        assert_eq!((decided.verdict.is_executable(), decided.stats.rounds), (Some(false), 1));
+        assert!(decided.is_certified());
+    }
+}
+
+/// The last stage would give several times as many clauses, above all under PC-D.
+#[test]
+fn no_model_of_a_range_needs_many_more_clauses_to_refute_a_test() {
+    let formula = xilab_reductions::Family::Pigeonhole { holes: 5 }.generate(1).unwrap();
+    for reduction in Reduction::all() {
+        let reduced = reduction.reduce(&formula, "t").unwrap().shuffled(1);
+        for model in reduction.models() {
+            let options = Options::default().certify(true);
+            let decided = xilab_models::decide(reduced.test(), model, &options);
+            let (stats, operations) = (&decided.stats, reduced.test().operations().len() as u64);
+            assert_eq!(decided.verdict.is_executable(), Some(false), "{reduction}, {model}");
+            assert!(decided.is_certified() && stats.rounds <= 3, "{reduction}, {model}: {stats:?}");
+            assert!(2 * stats.clauses <= 5 * operations, "{reduction}, {model}: {stats:?}");
         }
     }
 }

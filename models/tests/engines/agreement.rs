@@ -1,6 +1,8 @@
 use rayon::prelude::*;
 use xilab_models::sat::Solver;
-use xilab_models::{Deadline, Engine, Machine, Model, RandomTrace, Test, parse_xi};
+use xilab_models::{
+    Deadline, Engine, Machine, Model, RandomTrace, Relation, Scope, Test, Views, parse_xi,
+};
 
 use crate::generators::{cases_only, own_model, stale_run};
 use crate::{decision, executable, model, seeds};
@@ -193,6 +195,22 @@ fn the_forward_search_finds_a_run_before_the_solver_is_asked() {
     let decided = decision(&trace.generate(3).unwrap(), model("SC"), Engine::Lazy);
     assert_eq!(decided.verdict.is_executable(), Some(true));
     assert_eq!((decided.stats.rounds, decided.stats.clauses), (0, 0));
+}
+
+/// Whichever source the read has, `rwb` closes a cycle, with `rrb` in the second test. The first
+/// stages of the encoding have neither.
+#[test]
+fn the_remote_parts_of_sem_refute_what_its_program_order_allows() {
+    let views = Views::new(Scope::Process, vec![Relation::Ppo, Relation::Co]);
+    let without = Model::new("own", Some(views), vec![vec![Relation::Ppo, Relation::Rf]]).unwrap();
+    for text in [
+        "(w,x,1).(w,y,1)\n(w,x,2).(w,y,1)\n(r,y,1).(w,z,1)\n(r,z,1).(r,x,0)",
+        "(w,x,1).(w,u,1)\n(w,x,2).(w,u,1)\n(r,u,1).(r,y,0)\n(w,y,1).(w,z,1)\n(r,z,1).(r,x,0)",
+    ] {
+        let test = &parse_xi(text, "remote").unwrap()[0];
+        assert!(!agreed(test, model("PC-D"), &[Engine::Enumerate]));
+        assert!(agreed(test, &without, &[Engine::Enumerate]));
+    }
 }
 
 /// The test that docs/engines.md follows through the five steps.

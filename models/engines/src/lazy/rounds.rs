@@ -130,12 +130,15 @@ impl<'r, 'a> Rounds<'r, 'a> {
             return Ok(None);
         }
         // The later stages are large, and a run on one memory needs none of them.
-        if !self.stages.is_empty()
+        if self.failures == 0
+            && !self.stages.is_empty()
             && let Some(witness) = timed(&mut stats.refining, || self.run_on_one_memory())?
         {
             return Ok(Some(witness));
         }
-        if timed(&mut stats.probing, || self.encode_next_stage(Stage::Everything))? {
+        let is_patient = self.failures < self.root.problem().tuning.patience;
+        let last = if is_patient { Stage::SharedPairs } else { Stage::Everything };
+        if timed(&mut stats.probing, || self.encode_next_stage(last))? {
             return Ok(None);
         }
         // The likelier solution has few cycles beside those that the solver must know of.

@@ -8,7 +8,7 @@ use super::{Tuning, decide};
 use crate::outcome::Outcome;
 use crate::{Engine, Machine, Options, RandomTrace, Stats};
 
-pub fn tunings() -> [Tuning; 7] {
+pub fn tunings() -> [Tuning; 8] {
     let plain = Tuning { forward: false, one_memory: false, ..Tuning::default() };
     let weak = Tuning {
         root_levels: 0,
@@ -20,6 +20,8 @@ pub fn tunings() -> [Tuning; 7] {
         full_effort: 0,
         ..plain
     };
+    let eager =
+        Tuning { long_share: 5, root_levels: 0, few_writes: 99, joins_per_link: 64, ..plain };
     [
         plain,
         // The forward search goes first.
@@ -32,8 +34,9 @@ pub fn tunings() -> [Tuning; 7] {
         weak,
         // So rounds fail, and the search under SC has its turns.
         Tuning { one_memory: true, ..weak },
-        // Everything is encoded.
-        Tuning { long_share: 5, root_levels: 0, few_writes: 99, joins_per_link: 64, ..plain },
+        // Everything is encoded: at once, or after a round has learnt something.
+        Tuning { patience: 0, ..eager },
+        Tuning { patience: 1, ..eager },
     ]
 }
 

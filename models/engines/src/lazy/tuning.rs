@@ -20,6 +20,9 @@ pub struct Tuning {
     pub clock_entries: usize,
     /// The writes of a variable are compared pair by pair if it has at most so many.
     pub few_writes: usize,
+    /// The last stage of the encoding waits for so many failed rounds. It costs about as much as
+    /// they do, and often the stages before it have missed only a few cycles.
+    pub patience: u64,
     /// Contracting a chain may make so many new links for each link that it has.
     pub joins_per_link: usize,
     /// Simplifying the clauses of a stage may take about so many steps for each.
@@ -42,6 +45,7 @@ impl Default for Tuning {
             long_share: 32,
             clock_entries: 1 << 25,
             few_writes: 8,
+            patience: 6,
             joins_per_link: 4,
             presolve_effort: 60,
             cycle_effort: 30,
