@@ -72,11 +72,11 @@ impl Deadline {
         self.memory.map_or(Ok(()), |memory| memory.check(now))
     }
 
-    /// [`check`](Deadline::check) for a tight loop: it looks on every few thousandth step.
+    /// [`check`](Deadline::check) for a tight loop: it looks on step 0, and on every few thousandth.
     #[doc(hidden)]
     #[inline]
     pub fn check_at(&self, step: usize) -> Result<(), StopReason> {
-        if step % 4096 == 4095 { self.check() } else { Ok(()) }
+        if step.is_multiple_of(4096) { self.check() } else { Ok(()) }
     }
 
     /// Fails as [`check`](Deadline::check) does, and also if this many more bytes would not fit.

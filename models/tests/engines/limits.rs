@@ -31,6 +31,13 @@ fn a_deadline_ends_each_engine_in_unknown() {
     }
 }
 
+/// An algorithm may run one short loop for each of many views, and nothing else that looks.
+#[test]
+fn a_tight_loop_looks_at_the_deadline_on_its_first_step() {
+    let passed = xilab_models::Deadline::after(Some(Duration::ZERO));
+    assert_eq!([0, 1].map(|step| passed.check_at(step)), [Err(StopReason::Timeout), Ok(())]);
+}
+
 #[test]
 fn final_memory_is_unknown_where_a_model_has_none() {
     let test = &parse_xi("(w,x,1)\n(w,x,2)\nfinal x = 1", "two").unwrap()[0];

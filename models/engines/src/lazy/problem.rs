@@ -37,9 +37,10 @@ impl<'a> Problem<'a> {
         }
     }
 
-    /// Looks at the limits on every few thousandth step of a tight loop.
+    /// Looks at the limits on every few thousandth step of a tight loop. A short loop, of which
+    /// there are many, never looks.
     pub fn in_time(&self, step: usize) -> Result<(), StopReason> {
-        self.deadline.check_at(step)
+        self.deadline.check_at(step + 1)
     }
 
     /// The number of operations.

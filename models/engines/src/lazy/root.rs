@@ -1,7 +1,5 @@
 //! The root: what holds in every execution, and what is left to choose.
 
-use std::borrow::Cow;
-
 use xilab_core::Model;
 
 use super::choices::Choices;
@@ -18,7 +16,6 @@ use crate::outcome::Halt;
 pub struct Root<'a> {
     model: &'a Model,
     supply: &'a Supply<'a>,
-    only_forced: bool,
     pub layouts: IdVec<FamilyId, Layout<'a>>,
     pub known: Known,
     pub choices: Choices,
@@ -41,7 +38,7 @@ impl<'a> Root<'a> {
         let numbered = ids(0..families.len()).zip(families);
         let layouts =
             numbered.map(|(id, family)| Layout::new(problem, family, id, &choices)).collect();
-        Ok(Root { model, supply, only_forced, layouts, known, choices, refuted: None })
+        Ok(Root { model, supply, layouts, known, choices, refuted: None })
     }
 
     pub fn problem(&self) -> &'a Problem<'a> {
@@ -52,13 +49,7 @@ impl<'a> Root<'a> {
     pub fn infer(&mut self) -> Result<(), Halt> {
         let levels = self.problem().tuning.root_levels;
         let graphs = |layout| Graphs::new(layout, Layout::long_viewers(layout));
-        // Where it is inference alone that can refute the test, it gets all edges.
-        let layouts = self.layouts.iter().map(|layout| match self.only_forced {
-            true => Cow::Borrowed(layout),
-            false => layout.sketch(),
-        });
-        let layouts: Vec<Cow<Layout>> = layouts.collect();
-        let mut families: Vec<Graphs> = layouts.iter().map(Cow::as_ref).map(graphs).collect();
+        let mut families: Vec<Graphs> = self.layouts.iter().map(graphs).collect();
         let cycles = saturate(&mut families, &mut self.known, &mut self.choices, levels)?;
         cycles.first().map_or(Ok(()), |cycle| Err(self.problem().journal.no_order(cycle.site)))
     }
