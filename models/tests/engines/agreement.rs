@@ -213,6 +213,14 @@ fn the_remote_parts_of_sem_refute_what_its_program_order_allows() {
     }
 }
 
+/// The open read must not make a plain violation wait for the solver.
+#[test]
+fn a_cycle_through_rwb_is_found_at_the_root() {
+    let text = "(w,x,1).(w,y,1)\n(r,y,1).(w,z,1)\n(r,z,1).(r,x,0)\n(w,u,1)\n(w,u,1)\n(r,u,1)";
+    let decided = decision(&parse_xi(text, "root").unwrap()[0], model("PC-D"), Engine::Lazy);
+    assert_eq!((decided.verdict.is_executable(), decided.stats.rounds), (Some(false), 0));
+}
+
 /// The test that docs/engines.md follows through the five steps.
 #[test]
 fn the_manuals_example_takes_one_round() {

@@ -23,7 +23,7 @@ pub struct Rounds<'r, 'a> {
     stages: Vec<Stage>,
     /// The rounds in which ordering has failed.
     failures: u64,
-    /// Whether the clauses of the last stage have been simplified.
+    /// Whether the clauses of the latest stage have been simplified.
     is_simplified: bool,
     /// The failures after which a search for a run on one memory has its next turn, if it has one.
     one_memory_at: Option<u64>,

@@ -46,7 +46,7 @@ use super::known::Known;
 use super::reachability::Reach;
 use super::supply::Supply;
 
-/// What the solver is asked to choose. All stages but the last work on the graphs' sketches.
+/// What the solver is asked to choose. All stages but the fourth work on the graphs' sketches.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
     /// The sources. For many tests the order of the writes then follows.
@@ -97,11 +97,12 @@ impl Encoder<'_> {
     }
 
     /// Adds the clauses of a stage, and returns the pairs that they speak of. `None` if the stage
-    /// has nothing to add.
+    /// has nothing to add. The earlier stages had the atoms before `first_new`.
     fn encode(
         &self,
         formula: &mut Formula,
         stage: Stage,
+        first_new: Atom,
     ) -> Result<Option<Vec<GuardedPair>>, StopReason> {
         let (problem, known, choices) = (self.supply.problem, self.known, self.choices);
         let layouts = self.layouts.iter().map(|layout| match stage {
@@ -116,10 +117,10 @@ impl Encoder<'_> {
             return Ok(None);
         }
         let pairs = self.pairs(&commons, stage)?;
-        let first_new = Atom::new(formula.atoms.count());
         pairs.iter().for_each(|pair| _ = pair.literal(&mut formula.atoms));
 
-        // A graph that an earlier stage had can bring only the clashes of the new pairs.
+        // A graph that an earlier stage had can bring only the clashes of the new pairs. One with
+        // remote edges is no sketch, so no earlier stage had it.
         let is_new = |layout: &Layout| stage == Stage::Sources || layout.has_remote_edges();
         let has_new_pairs = formula.atoms.count() > first_new.index();
         let due = commons.iter().filter(|common| has_new_pairs || is_new(common.layout));

@@ -7,7 +7,7 @@ use super::formula::Formula;
 use super::implied::GuardedPair;
 use super::{Encoder, Stage};
 use crate::lazy::choices::{Subject, put_last};
-use crate::lazy::ids::IdVec;
+use crate::lazy::ids::{Atom, Id, IdVec};
 use crate::lazy::inference::Conflict;
 use crate::lazy::journal::Origin;
 use crate::lazy::known::{Known, Pair, Source, Why};
@@ -29,6 +29,8 @@ pub struct Selection {
     pub formula: Formula,
     /// The pairs that the encoding speaks of.
     encoded: Vec<GuardedPair>,
+    /// The first atom that it does not know of. Learnt conflicts bring further ones.
+    first_new: Atom,
     learnt: FxHashSet<Conflict>,
     /// The learnt conflicts that have pairs, in the order of their finding.
     with_pairs: Vec<Conflict>,
@@ -36,8 +38,10 @@ pub struct Selection {
 
 impl Selection {
     pub fn new(encoder: &Encoder) -> Result<Selection, StopReason> {
+        let formula = Formula::new(encoder.supply.problem, encoder.choices)?;
         Ok(Selection {
-            formula: Formula::new(encoder.supply.problem, encoder.choices)?,
+            first_new: Atom::new(formula.atoms.count()),
+            formula,
             encoded: Vec::new(),
             learnt: FxHashSet::default(),
             with_pairs: Vec::new(),
@@ -46,8 +50,11 @@ impl Selection {
 
     /// Adds the clauses of a stage, and says whether it had anything to add.
     pub fn encode(&mut self, encoder: &Encoder, stage: Stage) -> Result<bool, StopReason> {
-        let pairs = encoder.encode(&mut self.formula, stage)?;
-        Ok(pairs.map(|pairs| self.encoded = pairs).is_some())
+        let Some(pairs) = encoder.encode(&mut self.formula, stage, self.first_new)? else {
+            return Ok(false);
+        };
+        (self.encoded, self.first_new) = (pairs, Atom::new(self.formula.atoms.count()));
+        Ok(true)
     }
 
     pub fn solver(&mut self) -> &mut Presolver {

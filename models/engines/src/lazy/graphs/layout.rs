@@ -67,7 +67,8 @@ pub struct Layout<'a> {
     pub(super) layers: Vec<(Layered, Layer)>,
     /// A view lacks the reads of other processes, but a closed relation passes through them, and
     /// must not change to another relation there. So where each process has a view, each closed
-    /// relation has its own copies of the reads. They are the nodes below this number.
+    /// relation has its own copies of the reads. They are the nodes below this number. Only
+    /// reads have copies, and `sem` uses the places of the writes for `Overwriting::overwrites`.
     copies_end: usize,
     pub(super) overwriting: Option<Overwriting>,
     pub(super) doors: Option<Doors>,
@@ -102,11 +103,10 @@ impl<'a> Layout<'a> {
             |&is_read: &bool| (is_read && family.orders_writes()).then(|| Node::new(take(1)));
         let ends = choices.may_be_read.iter().map(&mut end).collect();
         let initial_ends = choices.initial_may_be_read.iter().map(&mut end).collect();
-        // These come last, so that a sketch has the same numbers.
+        // These add their nodes last, so that a sketch has the same numbers.
         let sem = layers.iter().find(|(relation, _)| *relation == Layered::Sem);
         let overwriting = sem.map(|&(_, copies)| Overwriting {
             overwritten: Layer(take(size + variables)),
-            // Only reads have copies, so the places of the writes are free there.
             overwrites: if family.scope.per_process() { copies } else { Layer(take(size)) },
             previous_write: problem.nearest_earlier(false, |op| problem.is_write(op)),
         });
@@ -163,9 +163,10 @@ impl<'a> Layout<'a> {
     pub fn op_behind(&self, node: Node) -> Option<Op> {
         let size = self.problem.size();
         let end = self.layers.iter().map(|(_, layer)| layer.0).max().unwrap_or(0) + size;
-        let op = (node.index() < end).then(|| Op::new(node.index() % size))?;
-        let is_copy = (size..self.copies_end).contains(&node.index());
-        (!is_copy || !self.problem.is_write(op)).then_some(op)
+        if (size..self.copies_end).contains(&node.index()) {
+            return self.copied_read(node);
+        }
+        (node.index() < end).then(|| Op::new(node.index() % size))
     }
 
     /// The node of an operation in the layer of a closed relation.
