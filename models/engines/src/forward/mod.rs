@@ -4,9 +4,12 @@
 //! from where its process can be. Running the test forwards meets only the near ones.
 
 mod attempt;
+mod band;
 mod beam;
+mod clues;
 mod content;
 mod events;
+mod guide;
 mod level;
 mod machine;
 mod mover;

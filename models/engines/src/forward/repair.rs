@@ -10,6 +10,7 @@ use std::ops::Range;
 use fastrand::Rng;
 
 use super::attempt::Ran;
+use super::guide::Guide;
 use super::mover::Mover;
 use super::program::Program;
 use super::schedule::{END, Schedule, Time};
@@ -43,10 +44,15 @@ const FOCUS: f64 = 3.0;
 /// After a failure, the most by which a pace differs from the even one.
 const SKEW: f64 = 0.18;
 
+/// The least and the most pace that the guide can ask for, beside the even one.
+const SLOWEST: f64 = 0.3;
+const FASTEST: f64 = 2.0;
+
 const EVERYWHERE: Range<Time> = 0..Time::MAX;
 
 pub(super) struct Repair {
     schedule: Schedule,
+    guide: Guide,
     mover: Mover,
     rng: Rng,
     /// The time of one operation of the average process.
@@ -67,7 +73,8 @@ pub(super) struct Repair {
 impl Repair {
     pub fn new(program: Program) -> Repair {
         let (processes, length) = (program.processes.len(), program.instructions.len());
-        let mut repair = Repair {
+        Repair {
+            guide: Guide::new(&program),
             schedule: Schedule::new(program),
             mover: Mover::new(),
             rng: Rng::with_seed(1),
@@ -79,9 +86,7 @@ impl Repair {
             focused_moves: 0,
             furthest: 0,
             failures: 0,
-        };
-        repair.open(0, 0, 0.0);
-        repair
+        }
     }
 
     /// The share of the run that a window has reached.
@@ -94,6 +99,13 @@ impl Repair {
         let mut wrong = Vec::new();
         while *effort > 0 {
             deadline.check()?;
+            if !self.guide.is_ready() {
+                self.guide.refine(&self.schedule.program, effort, deadline)?;
+                continue;
+            }
+            if self.schedule.window.is_empty() {
+                self.open(0, 0, 0.0);
+            }
             *effort -= (10 + self.movable.len() / 2 + self.schedule.lines.len()) as i64;
             self.weigh(&mut wrong);
             let is_last = self.schedule.window.end == END;
@@ -182,8 +194,15 @@ impl Repair {
         let end = start + self.span(WINDOW * self.scale().sqrt().sqrt());
         let end = end.max(kept + self.span(SLIDE));
         let end = if end + self.span(SLIDE) >= END { END } else { end };
-        let rng = &mut self.rng;
-        self.schedule.lay_out(start..end, kept, || 1.0 + skew * (rng.f64() - rng.f64()));
+        let Repair { schedule, guide, rng, .. } = self;
+        schedule.lay_out(start..end, kept, |process, next| {
+            let even =
+                f64::from(process.end - next + 1) * (end - kept) as f64 / (END - kept) as f64;
+            let due = guide.done(process, end as f64 / END as f64) as f64 + 0.5;
+            let guided =
+                (due - f64::from(next - process.start)).clamp(even * SLOWEST, even * FASTEST);
+            guided * (1.0 + skew * (rng.f64() - rng.f64()))
+        });
         self.movable.clear();
         for entry in self.schedule.entries() {
             self.movable.extend((entry.time < END).then_some(entry.number));

@@ -45,7 +45,7 @@ impl Entry {
 }
 
 pub(super) struct Schedule {
-    program: Program,
+    pub program: Program,
     pub events: Events,
     /// By event: its time, and its place in its line. One more event, the last, is at time 0.
     pub times: Vec<Time>,
@@ -75,9 +75,14 @@ impl Schedule {
         }
     }
 
-    /// Moves the window. Events up to the time `kept` stay. From there each process goes on evenly,
-    /// at its `pace` times the pace at which all would end together.
-    pub fn lay_out(&mut self, window: Range<Time>, kept: Time, mut pace: impl FnMut() -> f64) {
+    /// Moves the window. Events up to the time `kept` stay. From there each process goes on evenly.
+    /// `count` says how many more of its instructions fit in, given all and the first of them.
+    pub fn lay_out(
+        &mut self,
+        window: Range<Time>,
+        kept: Time,
+        mut count: impl FnMut(&Range<u32>, u32) -> f64,
+    ) {
         let mut removed = Vec::new();
         for line in &mut self.lines {
             while let Some(entry) = line.pop_if(|entry| entry.time > kept) {
@@ -91,8 +96,10 @@ impl Schedule {
             while *placed > range.start && self.times[*placed as usize - 1] == END {
                 *placed -= 1;
             }
-            let even = (END - kept) / Time::from(range.end - *placed + 1);
-            let step = if window.end == END { even } else { (even as f64 / pace()) as Time };
+            let step = match window.end {
+                END => (END - kept) / Time::from(range.end - *placed + 1),
+                end => (((end - kept) as f64 / count(range, *placed)) as Time).min(END),
+            };
             // Writes that were still in the buffers come before the first step.
             let before = |at| removed.partition_point(|&number| number < at);
             let buffered = &removed[before(range.start)..before(*placed)];
