@@ -14,6 +14,10 @@ const MAX_BYTES: usize = 1 << 29;
 /// Setting up so many bytes takes about one step.
 const BYTES_PER_STEP: usize = 16;
 
+/// A search that prepares gets no further, but it is not stuck either. However long that takes, it
+/// counts as stuck for so many steps for each operation: only a search that does well goes first.
+const PREPARING_STEPS: i64 = 2;
+
 /// What a turn has shown.
 pub(super) enum Ran {
     /// The operations in the order of a run.
@@ -69,6 +73,7 @@ impl Attempt {
         if furthest > self.furthest {
             (self.furthest, self.stuck_for) = (furthest, 0);
         }
+        self.allow_for_preparing(test);
         Ok(ran)
     }
 
@@ -99,6 +104,13 @@ impl Attempt {
             Method::Repair => Search::Repair(Box::new(Repair::new(program))),
         };
         self.stuck_for = 0;
+        self.allow_for_preparing(test);
         Ran::NotYet
+    }
+
+    fn allow_for_preparing(&mut self, test: &Test) {
+        if matches!(&self.search, Search::Repair(repair) if repair.is_preparing()) {
+            self.stuck_for = PREPARING_STEPS * test.operations().len() as i64;
+        }
     }
 }

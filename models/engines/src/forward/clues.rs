@@ -10,7 +10,7 @@ const STAY_SHARE: f32 = 0.6;
 const LONGEST_STAY: f32 = 10.0;
 
 /// How far a read is trusted to have a write of another process nearby, and a write to have a read.
-const READ_TRUST: f32 = 0.9;
+const READ_TRUST: f32 = 0.95;
 const WRITE_TRUST: f32 = 0.2;
 
 /// With more partners than this nearby, one time is about as good as another.
@@ -54,6 +54,8 @@ pub(super) struct Clues {
     writes: Side,
     /// The time of the whole run.
     duration: f32,
+    /// The mean delay of a write.
+    pub mean_delay: f32,
 }
 
 impl Clues {
@@ -83,7 +85,9 @@ impl Clues {
                 }
             }
         }
-        Clues { reads, writes, duration }
+        let delays: usize = writes.clues.iter().flatten().map(|clue| usize::from(clue.delay)).sum();
+        let mean_delay = delays as f32 / program.writes.len().max(1) as f32;
+        Clues { reads, writes, duration, mean_delay }
     }
 
     /// Takes these times, by instruction, as those at which partners are looked for.

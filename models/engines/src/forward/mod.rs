@@ -8,6 +8,7 @@ mod band;
 mod beam;
 mod clues;
 mod content;
+mod course;
 mod events;
 mod guide;
 mod level;

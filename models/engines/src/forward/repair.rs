@@ -1,15 +1,15 @@
 //! Local search: a run in which some reads are wrong is changed until none is.
 //!
 //! Only a window of the run is in motion. Once its first part has no wrong read, it slides on.
-//! Where it cannot, the processes have most likely got out of step, so it goes back and lets them
-//! set off at other paces. The constants come from trials on random traces; none can change a
-//! verdict.
+//! Where it cannot, the processes have most likely got out of step, so it goes back and sets them
+//! on another course. The constants come from trials on random traces; none can change a verdict.
 
 use std::ops::Range;
 
 use fastrand::Rng;
 
 use super::attempt::Ran;
+use super::course::Course;
 use super::guide::Guide;
 use super::mover::Mover;
 use super::program::Program;
@@ -17,14 +17,14 @@ use super::schedule::{END, Schedule, Time};
 use xilab_core::{Deadline, StopReason};
 
 /// Lengths in operations of the average process: the window, and how far it slides or goes back.
-const WINDOW: f64 = 72.0;
-const SLIDE: f64 = 18.0;
+const WINDOW: f64 = 44.0;
+const SLIDE: f64 = 15.0;
 const BACK: f64 = 10.0;
 
 /// The share of the window that must have no wrong read, and the share that a slide keeps. The rest
 /// is bent by the window's end, where the processes are held at guessed places.
-const CLEAN: f64 = 0.39;
-const KEPT: f64 = 0.55;
+const CLEAN: f64 = 0.5;
+const KEPT: f64 = 0.7;
 
 /// What a wrong read costs in the clean part, and at the window's end, where it is still fluid.
 const COLD_WEIGHT: f64 = 44.0;
@@ -41,18 +41,11 @@ const PATIENCE: f64 = 30.0;
 const FOCUSED_SWEEPS: u32 = 8;
 const FOCUS: f64 = 3.0;
 
-/// After a failure, the most by which a pace differs from the even one.
-const SKEW: f64 = 0.18;
-
-/// The least and the most pace that the guide can ask for, beside the even one.
-const SLOWEST: f64 = 0.3;
-const FASTEST: f64 = 2.0;
-
 const EVERYWHERE: Range<Time> = 0..Time::MAX;
 
 pub(super) struct Repair {
     schedule: Schedule,
-    guide: Guide,
+    course: Course,
     mover: Mover,
     rng: Rng,
     /// The time of one operation of the average process.
@@ -74,7 +67,7 @@ impl Repair {
     pub fn new(program: Program) -> Repair {
         let (processes, length) = (program.processes.len(), program.instructions.len());
         Repair {
-            guide: Guide::new(&program),
+            course: Course::new(Guide::new(&program), processes),
             schedule: Schedule::new(program),
             mover: Mover::new(),
             rng: Rng::with_seed(1),
@@ -89,8 +82,16 @@ impl Repair {
         }
     }
 
+    /// Whether the guide is still being fitted, so that there is no window yet.
+    pub fn is_preparing(&self) -> bool {
+        !self.course.guide.is_ready()
+    }
+
     /// The share of the run that a window has reached.
     pub fn furthest(&self) -> f64 {
+        if self.schedule.window.is_empty() {
+            return 0.0;
+        }
         (self.furthest + self.span(WINDOW + SLIDE)).min(END) as f64 / END as f64
     }
 
@@ -99,12 +100,12 @@ impl Repair {
         let mut wrong = Vec::new();
         while *effort > 0 {
             deadline.check()?;
-            if !self.guide.is_ready() {
-                self.guide.refine(&self.schedule.program, effort, deadline)?;
+            if self.is_preparing() {
+                self.course.guide.refine(&self.schedule.program, effort, deadline)?;
                 continue;
             }
             if self.schedule.window.is_empty() {
-                self.open(0, 0, 0.0);
+                self.open(0, 0);
             }
             *effort -= (10 + self.movable.len() / 2 + self.schedule.lines.len()) as i64;
             self.weigh(&mut wrong);
@@ -179,30 +180,24 @@ impl Repair {
         let kept = self.share(KEPT);
         if start > self.furthest + margin {
             (self.furthest, self.failures) = (start, 0);
+            self.course.follow_guide();
         }
-        self.open(start, kept, 0.0);
+        self.open(start, kept);
     }
 
     fn go_back(&mut self) {
         self.failures += 1;
+        self.course.stray(self.failures, &mut self.rng);
         let start = self.schedule.window.start.saturating_sub(self.span(BACK * self.scale()));
-        self.open(start, start, SKEW);
+        self.open(start, start);
     }
 
     /// Lays out the window that begins at `start`, anew after the time `kept`.
-    fn open(&mut self, start: Time, kept: Time, skew: f64) {
+    fn open(&mut self, start: Time, kept: Time) {
         let end = start + self.span(WINDOW * self.scale().sqrt().sqrt());
         let end = end.max(kept + self.span(SLIDE));
         let end = if end + self.span(SLIDE) >= END { END } else { end };
-        let Repair { schedule, guide, rng, .. } = self;
-        schedule.lay_out(start..end, kept, |process, next| {
-            let even =
-                f64::from(process.end - next + 1) * (end - kept) as f64 / (END - kept) as f64;
-            let due = guide.done(process, end as f64 / END as f64) as f64 + 0.5;
-            let guided =
-                (due - f64::from(next - process.start)).clamp(even * SLOWEST, even * FASTEST);
-            guided * (1.0 + skew * (rng.f64() - rng.f64()))
-        });
+        self.schedule.lay_out(start..end, kept, &self.course);
         self.movable.clear();
         for entry in self.schedule.entries() {
             self.movable.extend((entry.time < END).then_some(entry.number));

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::content::Content;
+use super::course::Course;
 use super::events::Events;
 use super::program::{Action, Program};
 use xilab_core::OpId;
@@ -75,14 +76,8 @@ impl Schedule {
         }
     }
 
-    /// Moves the window. Events up to the time `kept` stay. From there each process goes on evenly.
-    /// `count` says how many more of its instructions fit in, given all and the first of them.
-    pub fn lay_out(
-        &mut self,
-        window: Range<Time>,
-        kept: Time,
-        mut count: impl FnMut(&Range<u32>, u32) -> f64,
-    ) {
+    /// Moves the window. Events up to the time `kept` stay, and the course places those after them.
+    pub fn lay_out(&mut self, window: Range<Time>, kept: Time, course: &Course) {
         let mut removed = Vec::new();
         for line in &mut self.lines {
             while let Some(entry) = line.pop_if(|entry| entry.time > kept) {
@@ -92,24 +87,20 @@ impl Schedule {
         }
         removed.sort_unstable();
         let mut added = Vec::new();
-        for (range, placed) in self.program.processes.iter().zip(&mut self.placed) {
+        for (process, range) in self.program.processes.iter().enumerate() {
+            let placed = &mut self.placed[process];
             while *placed > range.start && self.times[*placed as usize - 1] == END {
                 *placed -= 1;
             }
-            let step = match window.end {
-                END => (END - kept) / Time::from(range.end - *placed + 1),
-                end => (((end - kept) as f64 / count(range, *placed)) as Time).min(END),
-            };
+            let times = course.times(process, (*placed - range.start) as usize, kept..window.end);
             // Writes that were still in the buffers come before the first step.
             let before = |at| removed.partition_point(|&number| number < at);
             let buffered = &removed[before(range.start)..before(*placed)];
-            let short_step = step.min(window.end - kept) / (buffered.len() as Time + 1);
+            let first_step = times.first().unwrap_or(&window.end) - kept;
+            let short_step = first_step / (buffered.len() as Time + 1);
             added.extend((1..).zip(buffered).map(|(i, &write)| (kept + i * short_step, write)));
-            let mut time = kept + step;
-            while *placed < range.end && time < window.end {
-                added.push((time, *placed));
-                (time, *placed) = (time + step, *placed + 1);
-            }
+            added.extend(times.iter().copied().zip(*placed..));
+            *placed += times.len() as u32;
         }
         if window.end == END {
             let finals = self.program.instructions.len()..self.places.len();
