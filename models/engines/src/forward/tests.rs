@@ -3,9 +3,14 @@ use itertools::{Itertools, iproduct};
 
 use super::Forward;
 use super::attempt::{Attempt, Method};
+use super::band::{Band, WIDTH};
+use super::course::Course;
+use super::guide::Guide;
+use super::program::Program;
+use super::schedule::END;
 use crate::outcome::Outcome;
 use crate::{Engine, Machine, Options, RandomTrace, decide};
-use xilab_core::{Deadline, Model, Test};
+use xilab_core::{Buffers, Deadline, Model, Test};
 use xilab_formats::parse_xi;
 
 const MACHINES: [Machine; 3] = [Machine::Sc, Machine::Tso, Machine::Pso];
@@ -178,5 +183,84 @@ fn a_long_row_of_writes_can_be_read_from_its_first() {
     let test = parsed(&format!("{row} \n (w,x,a).(r,x,1).(w,x,b).(r,x,50)"));
     for machine in MACHINES {
         assert_eq!(verdict(&test, machine.model(), 1000), Some(true));
+    }
+}
+
+#[test]
+fn a_band_steps_like_a_plain_random_walk() {
+    let mut rng = Rng::with_seed(0);
+    let band = Band { first: -3, odds: std::array::from_fn(|_| rng.f32()) };
+    let total: f32 = band.odds.iter().sum();
+    let odds_of = |drift: i32| {
+        let index = usize::try_from(drift - band.first).ok().filter(|&index| index < WIDTH);
+        index.map_or(0.0, |index| band.odds[index] / total)
+    };
+    for first in -40..40 {
+        for (drift, odds) in (first..).zip(band.step(first, 0.1).odds) {
+            let expected = 0.8 * odds_of(drift) + 0.1 * (odds_of(drift - 1) + odds_of(drift + 1));
+            assert!((odds - expected).abs() < 1e-6, "{first} {drift}");
+        }
+    }
+}
+
+fn fitted_guide(program: &Program) -> Guide {
+    let mut guide = Guide::new(program);
+    while !guide.is_ready() {
+        guide.refine(program, &mut 0, &Deadline::default()).unwrap();
+    }
+    guide
+}
+
+/// A run of four processes without buffers, in which the first starts fast and ends slowly. With it
+/// comes, for each step, how many operations each process had done before it.
+fn lopsided_run(seed: u64, steps: usize) -> (Test, Vec<[usize; 4]>) {
+    let mut rng = Rng::with_seed(seed);
+    let (mut lines, mut memory) = ([const { Vec::new() }; 4], [0; 4]);
+    let mut positions = Vec::new();
+    for step in 0..steps {
+        positions.push(lines.each_ref().map(Vec::len));
+        let first_share = if step < steps / 2 { 0.265 } else { 0.235 };
+        let process = if rng.f64() < first_share { 0 } else { rng.usize(1..4) };
+        let (x, writes) = (rng.usize(..4), rng.bool());
+        if writes {
+            memory[x] = rng.usize(1..=8);
+        }
+        lines[process].push(format!("({},x{x},{})", if writes { 'w' } else { 'r' }, memory[x]));
+    }
+    (parsed(&lines.iter().map(|line| line.join(".")).join("\n")), positions)
+}
+
+#[test]
+fn the_guide_finds_how_the_processes_lined_up() {
+    for seed in 0..4 {
+        let (test, positions) = lopsided_run(seed, 8000);
+        // The mean distance between the guessed times of two operations that were simultaneous.
+        let error = |guide: Guide| {
+            let distances = positions.iter().map(|[first, second, ..]| {
+                (guide.time(0, *first as f64) - guide.time(1, *second as f64)).abs()
+            });
+            distances.sum::<f64>() / positions.len() as f64
+        };
+        let program = Program::new(&test, None);
+        let (even, fitted) = (error(Guide::new(&program)), error(fitted_guide(&program)));
+        assert!(fitted < 5.0 && fitted < even / 3.0, "{seed}: {even} {fitted}");
+    }
+}
+
+#[test]
+fn a_course_gives_rising_times_inside_the_span() {
+    let long = RandomTrace::new(Machine::Pso, 2000).values(3).updates(10).generate(0).unwrap();
+    let test = parsed(&format!("{long}\n(w,x0,1).(w,x1,2).(r,x2,1)\n(r,x3,9)"));
+    let program = Program::new(&test, Some(Buffers::PerProcessAndVariable));
+    let mut course = Course::new(fitted_guide(&program), program.processes.len());
+    let mut rng = Rng::with_seed(0);
+    for (failures, process) in iproduct!(0..200, 0..program.processes.len()) {
+        course.stray(failures, &mut rng);
+        let (length, start) = (program.processes[process].len(), rng.u64(..END / 2));
+        let end = if rng.bool() { END } else { start + END / rng.u64(3..100) };
+        let done = rng.usize(..=length);
+        let times = course.times(process, done, start..end);
+        assert!([&[start], &times[..], &[end]].concat().is_sorted_by(|a, b| a < b));
+        assert!(end < END || done + times.len() == length);
     }
 }
