@@ -21,7 +21,7 @@ const SHORTENING: f32 = 0.72;
 
 /// The finest notch, as a share of the mean delay of a write. With a finer one, processes would be
 /// fitted to the chance in those delays, and the worst errors would grow.
-const FINEST_NOTCH: f32 = 0.55;
+const FINEST_NOTCH: f32 = 0.4;
 
 /// A partner counts from so many notches away, and from a little further for the time in a buffer.
 const REACH_NOTCHES: f32 = 2.3;

@@ -27,16 +27,16 @@ const CLEAN: f64 = 0.5;
 const KEPT: f64 = 0.7;
 
 /// What a wrong read costs in the clean part, and at the window's end, where it is still fluid.
-const COLD_WEIGHT: f64 = 44.0;
+const COLD_WEIGHT: f64 = 36.0;
 const HOT_WEIGHT: f64 = 24.0;
 
 /// What a read gains in each sweep that leaves it wrong. It fades, a little every few sweeps.
-const PENALTY: i32 = 4;
+const PENALTY: i32 = 3;
 const FADING_SWEEPS: u32 = 10;
 
 /// The sweeps over the whole window. Then so much more work goes to the wrong reads, each time for
 /// a few sweeps over the operations that are one to four times `FOCUS` from one of them.
-const FULL_SWEEPS: u32 = 40;
+const FULL_SWEEPS: u32 = 60;
 const PATIENCE: f64 = 30.0;
 const FOCUSED_SWEEPS: u32 = 8;
 const FOCUS: f64 = 3.0;
