@@ -30,6 +30,9 @@ pub struct Selection {
     /// That part leaves out larger tests
     #[arg(long, default_value_t = usize::MAX, hide_default_value = true)]
     most_operations: usize,
+    /// The limit on memory for its decisions, in MiB [default: that of `check`]
+    #[arg(long)]
+    memory: Option<u64>,
     /// Print each of its decisions to standard error
     #[arg(long)]
     each: bool,
@@ -86,7 +89,8 @@ fn decide_formula(
         let mut reduce = xilab("reduce --shuffle 1 --via");
         let test = bench.make("test.xi", reduce.arg(reduction.name()).arg(path))?;
         for model in ends_of_range(reduction) {
-            let flags = format!("--jobs 1 --timeout {}", PATIENCE * budget);
+            let memory = selection.memory.map_or(String::new(), |most| format!("--memory {most}"));
+            let flags = format!("--jobs 1 --timeout {} {memory}", PATIENCE * budget);
             let ours = bench.check(&test, model.name(), &flags)?;
             let ours = ours.unless_wrong(cadical.verdicts == [Some(true)])?;
             let decision = Decision {

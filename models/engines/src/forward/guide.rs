@@ -55,7 +55,7 @@ impl Guide {
         let duration = program.instructions.len() as f32 / program.processes.len().max(1) as f32;
         let mut times = vec![duration; program.instructions.len()];
         for range in &program.processes {
-            let step = duration / (range.len() + 1) as f32;
+            let step = even_step(duration, range.len());
             for (index, at) in range.clone().enumerate() {
                 times[at as usize] = (index + 1) as f32 * step;
             }
@@ -85,7 +85,7 @@ impl Guide {
     /// When a process is at this position. It rises strictly, also past the process's end.
     pub fn time(&self, process: usize, position: f64) -> f64 {
         let times = self.times_of(process);
-        let step = f64::from(self.duration) / (times.len() + 1) as f64;
+        let step = f64::from(even_step(self.duration, times.len()));
         let guessed = |position: usize| match position.checked_sub(1).and_then(|i| times.get(i)) {
             Some(&time) => f64::from(time),
             None => position as f64 * step,
@@ -135,7 +135,7 @@ impl Guide {
         range: Range<usize>,
         deadline: &Deadline,
     ) -> Result<usize, StopReason> {
-        let (notch, step) = (self.notch, self.duration / (range.len() + 1) as f32);
+        let (notch, step) = (self.notch, even_step(self.duration, range.len()));
         let reach = LEAST_REACH + REACH_NOTCHES * notch;
         let chance = (UNEVENNESS / 2.0 * (step / notch) * (step / notch)).min(1.0 / 3.0);
         let even_time = |at: usize| (at - range.start + 1) as f32 * step;
@@ -144,9 +144,7 @@ impl Guide {
         let mut bands = Vec::with_capacity(range.len());
         let (mut so_far, mut partners) = (Band::on_time(), 0);
         for at in range.clone() {
-            if at % 1024 == 0 {
-                deadline.check()?;
-            }
+            deadline.check_at(at)?;
             let mut own = Band::around((self.times[at] - even_time(at)) / notch);
             let earliest = even_time(at) + own.first as f32 * notch;
             partners += clues.weigh(&Trial { at, process, earliest, notch, reach }, &mut own.odds);
@@ -165,4 +163,9 @@ impl Guide {
         }
         Ok(24 * range.len() + partners / 2)
     }
+}
+
+/// The time between two operations of a process that keeps an even pace.
+fn even_step(duration: f32, operations: usize) -> f32 {
+    duration / (operations + 1) as f32
 }

@@ -162,9 +162,7 @@ impl Repair {
             if self.focus.contains(&self.schedule.times[number as usize]) {
                 *effort -= 8 + 2 * self.mover.shift(&mut self.schedule, number as usize) as i64;
                 moves += 1;
-                if moves % 1024 == 0 {
-                    deadline.check()?;
-                }
+                deadline.check_at(moves)?;
             }
         }
         self.sweeps = self.sweeps.wrapping_add(1);

@@ -34,9 +34,9 @@ impl<K: Id, T: Copy> Lists<K, T> {
         Lists { starts, items, key: PhantomData }
     }
 
-    /// How many items all lists have together.
-    pub fn total(&self) -> usize {
-        self.items.len()
+    /// The items of all lists, key by key.
+    pub fn all(&self) -> &[T] {
+        &self.items
     }
 
     fn range(&self, key: K) -> Range<usize> {

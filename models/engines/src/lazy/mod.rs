@@ -109,6 +109,5 @@ fn search<'a>(
             return Ok(witness);
         }
     }
-    timed(&mut stats.probing, || root.infer())?;
     Rounds::new(root, stats)?.run(&mut turns, stats)
 }

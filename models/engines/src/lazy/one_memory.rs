@@ -52,7 +52,6 @@ pub fn take_turn(problem: &Problem, model: &Model, failures: u64) -> Result<Turn
 fn search(supply: &Supply, failures: u64) -> Result<Option<Witness>, Halt> {
     let sc = Model::named("SC").expect("SC is built in");
     let mut root = Root::new(supply, sc, false)?;
-    root.infer()?;
     let (mut turns, mut stats) = (Turns::new(supply, sc), Stats::default());
     let mut rounds = Rounds::new(&mut root, &mut stats)?;
     let share = failures * supply.problem.size() as u64 / OPERATIONS_PER_CONFLICT;

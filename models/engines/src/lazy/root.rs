@@ -3,7 +3,7 @@
 use xilab_core::Model;
 
 use super::choices::Choices;
-use super::encoding::{Encoder, Formula};
+use super::encoding::{Drawn, Encoder, Formula};
 use super::graphs::{Family, Layout};
 use super::ids::{FamilyId, IdVec, ids};
 use super::inference::{Graphs, saturate};
@@ -46,12 +46,19 @@ impl<'a> Root<'a> {
     }
 
     /// Steps 2 and 3. A cycle at the root refutes the test.
-    pub fn infer(&mut self) -> Result<(), Halt> {
+    pub fn infer(&mut self) -> Result<Drawn, Halt> {
         let levels = self.problem().tuning.root_levels;
         let graphs = |layout| Graphs::new(layout, Layout::long_viewers(layout));
         let mut families: Vec<Graphs> = self.layouts.iter().map(graphs).collect();
         let cycles = saturate(&mut families, &mut self.known, &mut self.choices, levels)?;
-        cycles.first().map_or(Ok(()), |cycle| Err(self.problem().journal.no_order(cycle.site)))
+        if let Some(cycle) = cycles.first() {
+            return Err(self.problem().journal.no_order(cycle.site));
+        }
+        let sketch = |family: Graphs| match family.layout.has_remote_edges() {
+            true => None,
+            false => family.into_graph(&self.known),
+        };
+        Ok(families.into_iter().filter_map(sketch).collect())
     }
 
     pub fn encoder(&self) -> Encoder<'_> {

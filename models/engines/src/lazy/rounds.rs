@@ -4,7 +4,7 @@
 use xilab_check::Witness;
 use xilab_core::StopReason;
 
-use super::encoding::{Selection, Stage, Trust};
+use super::encoding::{Drawn, Selection, Stage, Trust};
 use super::inference::explain;
 use super::one_memory::{self, Turn};
 use super::root::Root;
@@ -15,6 +15,13 @@ use crate::stats::{Stats, timed};
 
 /// The conflicts after which the solver first lets the forward search have a turn.
 const FIRST_CONFLICTS: u32 = 1000;
+
+/// How a guess ends.
+enum Guess {
+    Found(Witness),
+    /// With the likelier solution, if it has tried one too.
+    Failed(Option<Solution>),
+}
 
 pub struct Rounds<'r, 'a> {
     root: &'r mut Root<'a>,
@@ -30,12 +37,17 @@ pub struct Rounds<'r, 'a> {
 }
 
 impl<'r, 'a> Rounds<'r, 'a> {
-    /// Encodes the first stage.
-    pub fn new(root: &'r mut Root<'a>, stats: &mut Stats) -> Result<Rounds<'r, 'a>, StopReason> {
+    /// Infers what holds at the root, and encodes the first stage.
+    pub fn new(root: &'r mut Root<'a>, stats: &mut Stats) -> Result<Rounds<'r, 'a>, Halt> {
+        let drawn = timed(&mut stats.probing, || root.infer())?;
         let encoder = root.encoder();
-        let selection = Selection::new(&encoder)?;
-        let stages = Stage::ALL.into_iter().rev().filter(|&one| encoder.has_work(one)).collect();
-        let mut rounds = Rounds {
+        let mut selection = Selection::new(&encoder)?;
+        let mut stages: Vec<Stage> =
+            Stage::ALL.into_iter().rev().filter(|&one| encoder.has_work(one)).collect();
+        if let Some(stage) = stages.pop_if(|stage| *stage <= Stage::Pairs) {
+            timed(&mut stats.probing, || selection.encode(&encoder, stage, drawn))?;
+        }
+        Ok(Rounds {
             one_memory_at: (root.problem().tuning.one_memory
                 && root.finisher().has_views_of_processes())
             .then_some(1),
@@ -44,9 +56,7 @@ impl<'r, 'a> Rounds<'r, 'a> {
             stages,
             failures: 0,
             is_simplified: false,
-        };
-        timed(&mut stats.probing, || rounds.encode_next_stage(Stage::Pairs))?;
-        Ok(rounds)
+        })
     }
 
     /// If the solver refutes the test, its formula is left in the root.
@@ -103,7 +113,7 @@ impl<'r, 'a> Rounds<'r, 'a> {
     /// Adds the next stage up to `last` that has anything to add, and says whether there was one.
     fn encode_next_stage(&mut self, last: Stage) -> Result<bool, StopReason> {
         while let Some(stage) = self.stages.pop_if(|stage| *stage <= last) {
-            if self.selection.encode(&self.root.encoder(), stage)? {
+            if self.selection.encode(&self.root.encoder(), stage, Drawn::new())? {
                 self.is_simplified = false;
                 return Ok(true);
             }
@@ -119,13 +129,14 @@ impl<'r, 'a> Rounds<'r, 'a> {
         stats: &mut Stats,
     ) -> Result<Option<Witness>, Halt> {
         // A guess that fails teaches nothing, so guesses are made ever more rarely.
-        let mut likelier = None;
-        if (self.failures + 1).is_power_of_two()
-            && let Some(witness) =
-                timed(&mut stats.refining, || self.guess(solution, &mut likelier))?
-        {
-            return Ok(Some(witness));
-        }
+        let guess = match (self.failures + 1).is_power_of_two() {
+            true => timed(&mut stats.refining, || self.guess(solution))?,
+            false => Guess::Failed(None),
+        };
+        let likelier = match guess {
+            Guess::Found(witness) => return Ok(Some(witness)),
+            Guess::Failed(likelier) => likelier,
+        };
         if timed(&mut stats.probing, || self.encode_next_stage(Stage::Pairs))? {
             return Ok(None);
         }
@@ -142,7 +153,16 @@ impl<'r, 'a> Rounds<'r, 'a> {
             return Ok(None);
         }
         // The likelier solution has few cycles beside those that the solver must know of.
-        let solution = likelier.as_ref().unwrap_or(solution);
+        self.order(likelier.as_ref().unwrap_or(solution), turns, stats)
+    }
+
+    /// Orders a solution in earnest. If that fails, the other searches have their turns.
+    fn order(
+        &mut self,
+        solution: &Solution,
+        turns: &mut Turns,
+        stats: &mut Stats,
+    ) -> Result<Option<Witness>, Halt> {
         if let Some(witness) = timed(&mut stats.refining, || self.refine(solution))? {
             return Ok(Some(witness));
         }
@@ -166,29 +186,27 @@ impl<'r, 'a> Rounds<'r, 'a> {
         Ok(None)
     }
 
-    /// A witness with the solution's sources, if that is easy to find. If it has also tried a
-    /// `likelier` solution, it leaves that there.
-    fn guess(
-        &mut self,
-        solution: &Solution,
-        likelier: &mut Option<Solution>,
-    ) -> Result<Option<Witness>, Halt> {
+    /// A witness with the solution's sources, if that is easy to find.
+    fn guess(&mut self, solution: &Solution) -> Result<Guess, Halt> {
+        let mut likelier = None;
         if self.selection.has_free_pairs() {
             if let Some(witness) = self.guess_with(solution, Trust::Pairs)? {
-                return Ok(Some(witness));
+                return Ok(Guess::Found(witness));
             }
-            *likelier = self.selection.formula.likelier(solution, self.root.problem())?;
-            if let Some(other) = likelier
+            likelier = self.selection.formula.likelier(solution, self.root.problem())?;
+            if let Some(other) = &likelier
                 && let Some(witness) = self.guess_with(other, Trust::Pairs)?
             {
-                return Ok(Some(witness));
+                return Ok(Guess::Found(witness));
             }
         }
         // Where no source is open, this guess was made before the encoding.
-        if self.root.choices.open().next().is_none() {
-            return Ok(None);
+        if self.root.choices.open().next().is_some()
+            && let Some(witness) = self.guess_with(solution, Trust::Sources)?
+        {
+            return Ok(Guess::Found(witness));
         }
-        self.guess_with(solution, Trust::Sources)
+        Ok(Guess::Failed(likelier))
     }
 
     fn guess_with(&mut self, solution: &Solution, trust: Trust) -> Result<Option<Witness>, Halt> {

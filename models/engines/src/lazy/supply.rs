@@ -32,7 +32,7 @@ impl<'a> Supply<'a> {
         let by_variable = problem.writes().map(|write| (problem.variable(write), write));
         let writes = Lists::new(problem.test.variable_count(), by_variable);
         let mut equal: FxHashMap<_, Equal> = FxHashMap::default();
-        equal.reserve(writes.total().min(problem.test.value_count()));
+        equal.reserve(writes.all().len().min(problem.test.value_count()));
         let mut next = IdVec::filled(None, problem.size());
         for write in problem.writes().rev() {
             let equal = equal.entry(key(write)).or_default();

@@ -35,7 +35,7 @@ impl<'a> Turns<'a> {
     pub fn new(supply: &'a Supply<'a>, model: &'a Model) -> Turns<'a> {
         let problem = supply.problem;
         let forward = problem.tuning.forward.then(|| Forward::new(problem.test, model)).flatten();
-        let reads = problem.size() - supply.writes.total();
+        let reads = problem.size() - supply.writes.all().len();
         let is_dense = supply.candidates > problem.tuning.dense_candidates * reads;
         Turns { supply, forward, is_dense }
     }

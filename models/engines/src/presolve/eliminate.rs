@@ -64,7 +64,8 @@ impl Pass<'_> {
         if room.removed.iter().any(|&clause| self.clauses.get(clause).len() > LONGEST) {
             return false;
         }
-        room.parents.clear();
+        room.resolvents.clear();
+        room.literals.clear();
         let (with, against) = room.removed.split_at(positive);
         for &left in with {
             for &right in against {
@@ -74,19 +75,21 @@ impl Pass<'_> {
                 {
                     continue;
                 }
-                if room.parents.len() == clauses || room.resolvent.len() > LONGEST {
+                if room.resolvents.len() == clauses || room.resolvent.len() > LONGEST {
                     return false;
                 }
-                room.parents.push([left, right]);
+                room.resolvents.push(([left, right], room.resolvent.len()));
+                room.literals.extend(&room.resolvent);
             }
         }
         room.removed.iter().for_each(|&clause| self.remove(clause));
-        for &parents in &room.parents {
-            self.clauses.resolve(parents, variable, &mut room.resolvent);
-            self.derive(&room.resolvent, parents);
+        let mut literals = &room.literals[..];
+        for &(parents, length) in &room.resolvents {
+            self.derive(&literals[..length], parents);
+            literals = &literals[length..];
         }
         for literal in [literal, !literal] {
-            self.occurrences[literal.index()] = Vec::new();
+            self.occurrences[literal.index()] = Default::default();
         }
         true
     }
@@ -96,6 +99,8 @@ impl Pass<'_> {
 #[derive(Default)]
 struct Room {
     removed: Vec<ClauseId>,
-    parents: Vec<[ClauseId; 2]>,
+    /// The resolvents so far: their parents and lengths, and their literals one after another.
+    resolvents: Vec<([ClauseId; 2], usize)>,
+    literals: Vec<Literal>,
     resolvent: Vec<Literal>,
 }

@@ -1,6 +1,7 @@
 //! The clauses that one pass works on, and where each literal occurs in them.
 
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use super::clauses::{ClauseId, Clauses, Literal, Origin};
 
@@ -20,7 +21,7 @@ pub struct Pass<'a> {
     /// By clause: whether it is among those at hand.
     pub is_live: Vec<bool>,
     /// By literal. A clause that is removed stays here until the list is next used.
-    pub occurrences: Vec<Vec<Occurrence>>,
+    pub occurrences: Vec<SmallVec<[Occurrence; 2]>>,
     /// By literal: the live clauses that have it.
     pub counts: Vec<u32>,
     /// The clauses of two literals. One that is removed stays here: either it still follows from
@@ -42,7 +43,10 @@ impl<'a> Pass<'a> {
         let mut pass = Pass {
             is_live: vec![false; clauses.count()],
             clauses,
-            occurrences: sizes.into_iter().map(|size| Vec::with_capacity(size as usize)).collect(),
+            occurrences: sizes
+                .into_iter()
+                .map(|size| SmallVec::with_capacity(size as usize))
+                .collect(),
             counts: vec![0; 2 * variables],
             binaries: FxHashSet::default(),
             unseen: Vec::new(),

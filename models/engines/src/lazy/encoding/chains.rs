@@ -67,12 +67,16 @@ impl Network {
         let inside = roots
             .chain(links.iter().copied())
             .filter(|link| is_inside(link.from.node, link.to.node));
-        let links = inside.map(|Link { from, to, guard, colour, guarded, .. }| {
+        let mut links = Vec::new();
+        inside.for_each(|Link { from, to, guard, colour, guarded, .. }| {
             let (from, to) = (point(from), point(to));
-            let step = journal.step(guard, |_| Some(How::Edge(from, to, colour)));
-            Link { from, to, guard, colour, guarded, step }
+            // A link forwards along a chain adds no path.
+            if chain[from] != chain[to] || to <= from {
+                let step = journal.step(guard, |_| Some(How::Edge(from, to, colour)));
+                links.push(Link { from, to, guard, colour, guarded, step });
+            }
         });
-        Network { links: links.collect(), chain, is_short }
+        Network { links, chain, is_short }
     }
 
     pub fn chain_count(&self) -> usize {
@@ -116,6 +120,14 @@ fn cover(
     let is_inside = &is_inside;
     let before = |to: Node| graph.before(to).filter(move |&from| is_inside(from, to));
 
+    // Two writes to one variable have the end of the first between them. A chain passes through
+    // that end, which would else be a chain of its own.
+    let way = |from: Node, to: Node| {
+        let end = layout.op(from).map(|op| layout.end(op));
+        let end = end.filter(|&end| end != from && before(to).any(|node| node == end));
+        [(from, end.unwrap_or(to)), (end.unwrap_or(from), to)]
+    };
+
     // A long process stays in one piece: most links lead to it, and they are compared along it.
     for &to in graph.sorted() {
         let Some(later) = layout.op_behind(to).filter(|&op| problem.is_long(problem.process(op)))
@@ -132,7 +144,9 @@ fn cover(
             (!leaves_thread && next[from].is_none()).then_some((earlier, from))
         };
         if let Some((_, from)) = before(to).filter_map(in_process).max() {
-            (next[from], has_previous[to]) = (Some(to), true);
+            for (from, to) in way(from, to) {
+                (next[from], has_previous[to]) = (Some(to), true);
+            }
         }
     }
 
@@ -143,7 +157,9 @@ fn cover(
         let Some(from) = problem.previous_in_process(op).map(Node::from) else { continue };
         let to = Node::from(op);
         if next[from].is_none() && !has_previous[to] && before(to).any(|node| node == from) {
-            (next[from], has_previous[to]) = (Some(to), true);
+            for (from, to) in way(from, to) {
+                (next[from], has_previous[to]) = (Some(to), true);
+            }
         }
     }
 

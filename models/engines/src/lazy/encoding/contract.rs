@@ -37,8 +37,8 @@ impl Network {
         // A ring of many short chains stays if each has links to long ones, since removing it would
         // join every two of those. Without the long chains it is cheap, and shows its own cycle.
         let is_short = |point: Point| self.is_short[self.chain[point]];
-        if !self.chain.ids().all(is_short) {
-            let links = self.links.iter().filter(|link| is_short(link.from) && is_short(link.to));
+        let links = self.links.iter().filter(|link| is_short(link.from) && is_short(link.to));
+        if links.clone().next().is_some() && !self.chain.ids().all(is_short) {
             let (chain, is_short) = (self.chain.clone(), self.is_short.clone());
             let mut rings = Network { links: links.copied().collect(), chain, is_short };
             rings.remove_cheap(problem, atoms, clashes)?;
@@ -64,8 +64,7 @@ impl Network {
             problem.deadline.check()?;
             problem.deadline.reserve(3 * size_of_val(&self.links[..]))?;
             let links = self.links.len();
-            let removed =
-                self.remove_some(&problem.journal, joins_per_link, most_links, atoms, clashes);
+            let removed = self.remove_some(problem, joins_per_link, most_links, atoms, clashes);
             if removed > 0 {
                 self.tidy(&problem.journal, atoms, clashes);
             }
@@ -80,13 +79,13 @@ impl Network {
     /// Removes chains of which no two are neighbours, and returns the number of their links.
     fn remove_some(
         &mut self,
-        journal: &Journal,
+        problem: &Problem,
         joins_per_link: usize,
         most_links: usize,
         atoms: &mut Atoms,
         clashes: &mut Vec<Clash>,
     ) -> usize {
-        let count = self.chain_count();
+        let (count, journal) = (self.chain_count(), &problem.journal);
         let numbered = self.links.iter().zip(0..);
         let into =
             Lists::new(count, numbered.clone().map(|(link, index)| (self.chain[link.to], index)));
@@ -99,8 +98,19 @@ impl Network {
         let mut links_left = self.links.len();
         for chain in ids::<ChainId>(0..count).sorted_by_cached_key(|&chain| degree(chain)) {
             let room = most_links.saturating_sub(links_left + joined.len());
-            let limit = (joins_per_link * degree(chain)).min(degree(chain) + room);
-            if must_stay[chain] || !joiner.find(self, &into[chain], &out_of[chain], limit) {
+            if must_stay[chain] {
+                continue;
+            }
+            let neighbours = into[chain].iter().chain(&out_of[chain]).map(|&index| {
+                let Link { from, to, .. } = self.links[index as usize];
+                if self.chain[from] == chain { self.chain[to] } else { self.chain[from] }
+            });
+            // Removing a chain with one neighbour makes no link, so it need not wait for its turn.
+            let limit = match neighbours.clone().all_equal() {
+                true => problem.tuning.joins_per_link * degree(chain),
+                false => (joins_per_link * degree(chain)).min(degree(chain) + room),
+            };
+            if !joiner.find(self, &into[chain], &out_of[chain], limit) {
                 continue;
             }
             for &(first, second) in &joiner.joins {
@@ -113,10 +123,7 @@ impl Network {
                     clashes.push(([first.guard, second.guard], step));
                 }
             }
-            for &index in into[chain].iter().chain(&out_of[chain]) {
-                let link = &self.links[index as usize];
-                (must_stay[self.chain[link.from]], must_stay[self.chain[link.to]]) = (true, true);
-            }
+            neighbours.for_each(|neighbour| must_stay[neighbour] = true);
             is_removed[chain] = true;
             removed += degree(chain);
             links_left -= degree(chain);

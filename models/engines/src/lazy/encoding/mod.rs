@@ -65,6 +65,9 @@ impl Stage {
         [Stage::Sources, Stage::Pairs, Stage::SharedPairs, Stage::Everything];
 }
 
+/// The sketches that inference has drawn already, so that the first stage need not.
+pub type Drawn = Vec<Graph>;
+
 /// What holds at the root, from which the formula is made.
 pub struct Encoder<'a> {
     pub layouts: &'a IdVec<FamilyId, Layout<'a>>,
@@ -103,6 +106,7 @@ impl Encoder<'_> {
         formula: &mut Formula,
         stage: Stage,
         first_new: Atom,
+        mut drawn: Drawn,
     ) -> Result<Option<Vec<GuardedPair>>, StopReason> {
         let (problem, known, choices) = (self.supply.problem, self.known, self.choices);
         let layouts = self.layouts.iter().map(|layout| match stage {
@@ -110,7 +114,12 @@ impl Encoder<'_> {
             _ => layout.sketch(),
         });
         let layouts = layouts.collect_vec();
-        let commons = layouts.iter().map(|layout| Common::new(layout, known));
+        let commons = layouts.iter().map(|layout| {
+            match drawn.extract_if(.., |graph| graph.id.family == layout.id).next() {
+                Some(graph) => Ok(Common::of(layout, graph)),
+                None => Common::new(layout, known),
+            }
+        });
         let commons = commons.collect::<Result<Vec<_>, _>>()?;
         // Inference at the root stops early. A cycle that it left is found once sources are chosen.
         if commons.iter().any(|common| common.graph.has_cycle()) {

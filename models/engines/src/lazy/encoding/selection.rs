@@ -5,7 +5,7 @@ use xilab_core::StopReason;
 
 use super::formula::Formula;
 use super::implied::GuardedPair;
-use super::{Encoder, Stage};
+use super::{Drawn, Encoder, Stage};
 use crate::lazy::choices::{Subject, put_last};
 use crate::lazy::ids::{Atom, Id, IdVec};
 use crate::lazy::inference::Conflict;
@@ -49,8 +49,13 @@ impl Selection {
     }
 
     /// Adds the clauses of a stage, and says whether it had anything to add.
-    pub fn encode(&mut self, encoder: &Encoder, stage: Stage) -> Result<bool, StopReason> {
-        let Some(pairs) = encoder.encode(&mut self.formula, stage, self.first_new)? else {
+    pub fn encode(
+        &mut self,
+        encoder: &Encoder,
+        stage: Stage,
+        drawn: Drawn,
+    ) -> Result<bool, StopReason> {
+        let Some(pairs) = encoder.encode(&mut self.formula, stage, self.first_new, drawn)? else {
             return Ok(false);
         };
         (self.encoded, self.first_new) = (pairs, Atom::new(self.formula.atoms.count()));

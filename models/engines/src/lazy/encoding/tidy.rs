@@ -1,7 +1,5 @@
 //! Making a network smaller without removing a chain that a cycle can pass.
 
-use itertools::Itertools;
-
 use super::atoms::Atoms;
 use super::chains::Network;
 use super::contract::Clash;
@@ -18,8 +16,7 @@ impl Network {
             self.chain.len(),
             self.links.iter().zip(0u32..).map(|(link, index)| (link.from, index)),
         );
-        let indices = self.chain.ids().flat_map(|point| &by_start[point]);
-        self.links = indices.map(|&index| self.links[index as usize]).collect();
+        self.links = by_start.all().iter().map(|&index| self.links[index as usize]).collect();
         for same_start in self.links.chunk_by_mut(|a, b| a.from == b.from) {
             same_start.sort_unstable_by_key(|link| (link.to, link.colour));
         }
@@ -48,11 +45,12 @@ impl Network {
         let mut entry = IdVec::<Point, Option<Point>>::filled(None, self.chain.len());
         let mut exit = entry.clone();
         let (mut is_short, mut waiting) = (IdVec::<ChainId, bool>::new(), Vec::new());
-        for (old_chain, points) in &self.chain.ids().chunk_by(|&point| self.chain[point]) {
-            let new_chain = ChainId::new(is_short.len());
+        let mut points = self.chain.ids();
+        for along in self.chain.chunk_by(|a, b| a == b) {
+            let (old_chain, new_chain) = (along[0], ChainId::new(is_short.len()));
             let mut current = None;
             waiting.clear();
-            for point in points {
+            for point in points.by_ref().take(along.len()) {
                 waiting.extend(is_entered[point].then_some(point));
                 if is_left[point] {
                     if !waiting.is_empty() {

@@ -108,7 +108,7 @@ impl Graph {
 
     /// Its nodes and edges together.
     pub fn size(&self) -> usize {
-        self.node_count() + self.into.total()
+        self.node_count() + self.into.all().len()
     }
 
     pub fn has_cycle(&self) -> bool {

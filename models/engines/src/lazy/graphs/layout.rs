@@ -26,6 +26,7 @@ use std::borrow::Cow;
 use xilab_core::Variable;
 
 use super::family::{Family, Follows, Layered};
+use super::threads::Members;
 use crate::lazy::choices::Choices;
 use crate::lazy::ids::{FamilyId, Id, IdVec, Node, Op, Process};
 use crate::lazy::known::{GraphId, Source, WriteOrder};
@@ -70,6 +71,10 @@ pub struct Layout<'a> {
     /// relation has its own copies of the reads. They are the nodes below this number. Only
     /// reads have copies, and `sem` uses the places of the writes for `Overwriting::overwrites`.
     copies_end: usize,
+    /// The nodes below this number are the operations and the layers of the relations.
+    layers_end: usize,
+    /// The thread of a read, and that of a write.
+    pub(super) members: [Option<Members>; 2],
     pub(super) overwriting: Option<Overwriting>,
     pub(super) doors: Option<Doors>,
     /// The node of each fence, by the operation after it.
@@ -94,6 +99,7 @@ impl<'a> Layout<'a> {
         for &relation in family.layered.iter().filter(|relation| !relation.is_closed()) {
             layers.push((relation, Layer(take(size))));
         }
+        let layers_end = take(0);
         let doors = (problem.test.has_updates() && family.orders_writes())
             .then(|| Doors { entry: Layer(take(size)), exit: Layer(take(size + variables)) });
         let waits = family.has(Layered::KeptTso) || family.has(Layered::KeptPso);
@@ -112,11 +118,13 @@ impl<'a> Layout<'a> {
         });
         Layout {
             problem,
+            members: [false, true].map(|is_write| Members::of(&family, is_write)),
             family,
             id,
             nodes,
             layers,
             copies_end,
+            layers_end,
             overwriting,
             doors,
             fences,
@@ -161,12 +169,10 @@ impl<'a> Layout<'a> {
 
     /// The operation that a node is, or stands for in the layer of a relation.
     pub fn op_behind(&self, node: Node) -> Option<Op> {
-        let size = self.problem.size();
-        let end = self.layers.iter().map(|(_, layer)| layer.0).max().unwrap_or(0) + size;
-        if (size..self.copies_end).contains(&node.index()) {
-            return self.copied_read(node);
+        if node.index() < self.copies_end {
+            return self.op(node).or_else(|| self.copied_read(node));
         }
-        (node.index() < end).then(|| Op::new(node.index() % size))
+        (node.index() < self.layers_end).then(|| Op::new(node.index() % self.problem.size()))
     }
 
     /// The node of an operation in the layer of a closed relation.

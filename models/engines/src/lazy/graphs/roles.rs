@@ -33,9 +33,6 @@ impl Layout<'_> {
         for &(relation, layer) in &self.layers {
             fill(layer, &|op| Role::Along(point_of(relation), op));
         }
-        if let Some(layers) = &self.overwriting {
-            fill(layers.overwritten, &|op| Role::Beside(Point::Overwritten, op));
-        }
         if let Some(doors) = self.doors {
             fill(doors.entry, &Role::Entry);
             fill(doors.exit, &Role::Exit);
@@ -44,6 +41,7 @@ impl Layout<'_> {
             fill(fences, &|op| Role::Beside(Point::Fence, op));
         }
         if let Some(layers) = &self.overwriting {
+            fill(layers.overwritten, &|op| Role::Beside(Point::Overwritten, op));
             for write in problem.writes() {
                 roles[layers.overwrites.at(write)] = Role::Beside(Point::Overwrites, write);
             }

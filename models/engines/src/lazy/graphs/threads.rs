@@ -1,6 +1,6 @@
 //! The operations that a family's relations put on one path, whatever the sources are.
 
-use super::family::Layered;
+use super::family::{Family, Layered};
 use super::layout::Layout;
 use crate::lazy::ids::{Op, Process};
 
@@ -10,7 +10,7 @@ use crate::lazy::ids::{Op, Process};
 pub struct Thread(Process, Members);
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Members {
+pub enum Members {
     Reads,
     Writes,
     All,
@@ -20,11 +20,19 @@ impl Layout<'_> {
     /// An operation's thread in the graph of `viewer`, or in the common graph.
     pub fn thread(&self, viewer: Option<Process>, op: Op) -> Option<Thread> {
         let (process, is_write) = (self.problem.process(op), self.problem.is_write(op));
-        let (family, on_variable) = (&self.family, self.family.scope.per_variable());
-        let is_own = viewer == Some(process);
+        let (family, is_own) = (&self.family, viewer == Some(process));
         if family.scope.per_process() && !is_own && !is_write {
             return None;
         }
+        let by_local_order = (family.local && is_own).then_some(Members::All);
+        Some(Thread(process, self.members[usize::from(is_write)].max(by_local_order)?))
+    }
+}
+
+impl Members {
+    /// What a family's relations put on one path with a write, or with a read.
+    pub fn of(family: &Family, is_write: bool) -> Option<Members> {
+        let on_variable = family.scope.per_variable();
         let of_its_kind = if is_write { Members::Writes } else { Members::Reads };
         let by_relation = family.layered.iter().filter_map(|relation| match relation {
             Layered::Po => Some(Members::All),
@@ -34,7 +42,6 @@ impl Layout<'_> {
             Layered::KeptPso => (on_variable || !is_write).then_some(of_its_kind),
             Layered::Wo | Layered::Ao => None,
         });
-        let by_local_order = (family.local && is_own).then_some(Members::All);
-        Some(Thread(process, by_relation.chain(by_local_order).max()?))
+        by_relation.max()
     }
 }

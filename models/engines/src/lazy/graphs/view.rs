@@ -32,7 +32,12 @@ pub struct Common<'a> {
 
 impl<'a> Common<'a> {
     pub fn new(layout: &'a Layout<'a>, known: &Known) -> Result<Common<'a>, StopReason> {
-        Ok(Common { layout, graph: layout.graph(known)?, order: OnceCell::new() })
+        Ok(Common::of(layout, layout.graph(known)?))
+    }
+
+    /// With the layout's graph at hand.
+    pub fn of(layout: &'a Layout<'a>, graph: Graph) -> Common<'a> {
+        Common { layout, graph, order: OnceCell::new() }
     }
 
     /// The graph must have no cycle.

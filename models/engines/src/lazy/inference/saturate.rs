@@ -41,16 +41,27 @@ impl<'a> Graphs<'a> {
 
     /// The common graph for what is known now.
     pub fn common(&mut self, known: &Known) -> Result<&Common<'a>, StopReason> {
-        let shared_facts = match self.layout.family.follows {
-            Follows::Nothing => 0,
-            _ => known.facts_of(WriteOrder::Shared).len(),
-        };
+        let shared_facts = self.shared_facts(known);
         self.common.take_if(|(_, drawn_from)| *drawn_from != shared_facts);
         if self.common.is_none() {
             self.common = Some((Common::new(self.layout, known)?, shared_facts));
             self.all_are_due = true;
         }
         Ok(&self.common.as_ref().expect("it was just drawn").0)
+    }
+
+    /// The common graph, if it was drawn for what is known now.
+    pub fn into_graph(self, known: &Known) -> Option<Graph> {
+        let shared_facts = self.shared_facts(known);
+        let (common, drawn_from) = self.common?;
+        (drawn_from == shared_facts).then_some(common.graph)
+    }
+
+    fn shared_facts(&self, known: &Known) -> usize {
+        match self.layout.family.follows {
+            Follows::Nothing => 0,
+            _ => known.facts_of(WriteOrder::Shared).len(),
+        }
     }
 
     /// Has inference look at these views from now on.

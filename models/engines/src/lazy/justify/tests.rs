@@ -169,7 +169,6 @@ fn a_wrong_no_from_broken_pruning_is_a_fault() {
         let mut root = Root::new(&supply, model, false).unwrap();
         let pruned = (0..3).try_for_each(|_| prune_at_random(&mut root, &supply, rng));
         let result = pruned.and_then(|()| {
-            root.infer()?;
             let stats = &mut Stats::default();
             Rounds::new(&mut root, stats)?.run(&mut Turns::new(&supply, model), stats)
         });

@@ -4,7 +4,7 @@ use xilab_check::{self as check, Witness};
 use xilab_core::{Model, OpId, StopReason};
 
 use super::linearise::{Ordered, linearise};
-use super::placing::{Difference, Placing};
+use super::placing::{Cuts, Difference, Placing};
 use super::write_order;
 use crate::grouping::{by_variable, has_write_order};
 use crate::lazy::choices::Choices;
@@ -164,6 +164,7 @@ impl<'a> Finisher<'a> {
                 views.shared = operations(layout, &order).map(Op::id).collect();
             }
             if is_settled.contains(&false) {
+                families[lead].outdate();
                 let with_sources =
                     self.layouts.iter().any(|l| l.family.follows == Follows::Sources);
                 write_order::assume(self.problem, known, &writes, with_sources);
@@ -217,17 +218,22 @@ impl<'a> Finisher<'a> {
         let (layout, common) = (family.layout, family.common(known)?);
         let placing = Placing::new(common);
         let (mut differences, mut nogoods, mut searched) = (Vec::new(), Vec::new(), Vec::new());
-        // Once a view has failed, the others are searched only as long as that is cheap.
-        let mut patience = self.problem.tuning.cycle_effort * common.graph.size();
+        let cuts = Cuts::new(&placing, common);
         for viewer in layout.viewers() {
             self.problem.in_time(viewer.index())?;
-            if let Some(found) = placing.without_moving(viewer, known) {
-                differences.push((viewer.index(), found));
-                continue;
+            match cuts.without_moving(viewer, known) {
+                Some(found) => differences.push((viewer.index(), found)),
+                None => searched.push(viewer),
             }
-            searched.push(viewer);
+        }
+        // The search for a long view is where the engine needs the most memory.
+        drop(cuts);
+
+        // Once a view has failed, the others are searched only as long as that is cheap.
+        let mut patience = self.problem.tuning.cycle_effort * common.graph.size();
+        for &viewer in &searched {
             if patience == 0 {
-                continue;
+                break;
             }
             let view = common.view(viewer, known, self.choices)?;
             match linearise(layout, &view, known, effort)? {
@@ -243,6 +249,7 @@ impl<'a> Finisher<'a> {
                 patience = patience.saturating_sub(view.size());
             }
         }
+        differences.sort_by_key(|&(viewer, _)| viewer);
         let shared = placing.writes.into_iter().map(Op::id).collect();
         family.look_at(searched);
         Ok(if nogoods.is_empty() { Ok(Views { shared, differences }) } else { Err(nogoods) })

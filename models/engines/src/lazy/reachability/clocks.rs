@@ -6,6 +6,8 @@
 //! to. A path from `a` to `b` that touches a thread is then seen by one comparison. A path that
 //! touches none is missed.
 
+use std::ops::Range;
+
 use itertools::Itertools;
 use xilab_core::StopReason;
 
@@ -20,11 +22,15 @@ const NONE_BEFORE: Time = 0;
 /// In a clock: the node leads to no time on the thread.
 const NONE_AFTER: Time = Time::MAX;
 
+/// So many entries of a clock, which the processor joins or compares in one step.
+const GROUP: usize = 4;
+type Group = [Time; GROUP];
+
 pub struct Clocks {
-    /// The threads that are kept.
+    /// The groups of one clock. The last may have entries for no thread.
     width: usize,
-    before: Vec<Time>,
-    after: Vec<Time>,
+    before: Vec<Group>,
+    after: Vec<Group>,
 }
 
 impl Clocks {
@@ -34,35 +40,56 @@ impl Clocks {
     /// the entry. So ask only about nodes of one variable.
     pub fn new(layout: &Layout, graph: &Graph, thorough: bool) -> Result<Clocks, StopReason> {
         let (problem, nodes) = (layout.problem, graph.node_count());
+        let is_long =
+            |length: usize| length * 2 * problem.tuning.long_share >= problem.size().min(nodes);
+        // A thread is no longer than its process.
+        let may_be_kept = |&op: &Op| thorough || is_long(problem.ops_of(problem.process(op)).len());
         let on_thread = |node: Node| {
-            let op = layout.op(graph.part.origin(node))?;
+            let op = layout.op(graph.part.origin(node)).filter(may_be_kept)?;
             Some((layout.thread(graph.id.viewer, op)?, op, node))
         };
         let mut threads: Vec<(_, Op, Node)> = graph.nodes().filter_map(on_thread).collect();
         threads.sort_by_key(|&(thread, ..)| thread);
         let mut threads = threads.chunk_by(|a, b| a.0 == b.0).collect_vec();
         if !thorough || threads.len().saturating_mul(nodes) > problem.tuning.clock_entries {
-            let operations = problem.size().min(nodes);
-            threads.retain(|thread| thread.len() * 2 * problem.tuning.long_share >= operations);
+            threads.retain(|thread| is_long(thread.len()));
         }
-        let width = threads.len();
-        problem.deadline.reserve(2 * nodes * width * size_of::<Time>())?;
-        let mut before = vec![NONE_BEFORE; nodes * width];
-        let mut after = vec![NONE_AFTER; nodes * width];
+        // While sources are open, few paths leave a process that only writes.
+        if !thorough {
+            threads.retain(|thread| {
+                let process = problem.process(thread[0].1);
+                problem.is_long(process) || problem.ops_of(process).any(|op| !problem.is_write(op))
+            });
+        }
+        let width = threads.len().div_ceil(GROUP);
+        problem.deadline.reserve(2 * nodes * width * size_of::<Group>())?;
+        let mut before = vec![[NONE_BEFORE; GROUP]; nodes * width];
+        let mut after = vec![[NONE_AFTER; GROUP]; nodes * width];
         for (entry, thread) in threads.into_iter().enumerate() {
             for &(_, op, node) in thread {
-                before[node.index() * width + entry] = op.id() + 1;
-                after[node.index() * width + entry] = op.id() + 1;
+                let group = node.index() * width + entry / GROUP;
+                before[group][entry % GROUP] = op.id() + 1;
+                after[group][entry % GROUP] = op.id() + 1;
             }
         }
         let sorted = if width == 0 { &[] } else { graph.sorted() };
         for (step, &node) in sorted.iter().enumerate() {
             problem.in_time(step)?;
-            graph.before(node).for_each(|from| merge(&mut before, width, from, node, Time::max));
+            for group in 0..width {
+                let at = |node: Node| node.index() * width + group;
+                let later = |times, from| join(times, before[at(from)], Time::max);
+                before[at(node)] = graph.before(node).fold(before[at(node)], later);
+            }
         }
         for (step, &node) in sorted.iter().rev().enumerate() {
             problem.in_time(step)?;
-            graph.before(node).for_each(|from| merge(&mut after, width, node, from, Time::min));
+            for group in 0..width {
+                let at = |node: Node| node.index() * width + group;
+                let times = after[at(node)];
+                for from in graph.before(node) {
+                    after[at(from)] = join(after[at(from)], times, Time::min);
+                }
+            }
         }
         Ok(Clocks { width, before, after })
     }
@@ -74,37 +101,38 @@ impl Clocks {
 
     /// For each thread, the last time on it that is `node` or leads to it.
     pub fn before(&self, node: Node) -> &[Time] {
-        &self.before[node.index() * self.width..][..self.width]
+        self.before[places(node, self.width)].as_flattened()
     }
 
     fn after(&self, node: Node) -> &[Time] {
-        &self.after[node.index() * self.width..][..self.width]
+        self.after[places(node, self.width)].as_flattened()
     }
 
     /// The threads that a node leads to, each with the first such time. For a node on a thread
     /// that is just its own place, since every path from it touches that.
     pub fn entries(&self, node: Node) -> impl Iterator<Item = (usize, Time)> + Clone {
         let own = self.after(node).iter().zip(self.before(node)).position(|(a, b)| a == b);
-        let entries = self.after(node).iter().copied().enumerate();
-        entries.filter(move |&(thread, time)| own.map_or(time != NONE_AFTER, |own| own == thread))
+        let after = self.after(node);
+        let threads = own.map_or(0..after.len(), |own| own..own + 1);
+        threads.map(|thread| (thread, after[thread])).filter(|&(_, time)| time != NONE_AFTER)
     }
 
     /// Whether `from` is known to be `to` or to lead to it.
+    #[inline]
     pub fn leads(&self, from: Node, to: Node) -> bool {
-        let entries = self.after(from).iter().zip(self.before(to));
-        entries.fold(from == to, |leads, (first, last)| leads | (first <= last))
+        let meet = |(first, last): (usize, usize)| {
+            let entries = self.after[first].into_iter().zip(self.before[last]);
+            entries.fold(false, |meet, (first, last)| meet | (first <= last))
+        };
+        from == to || places(from, self.width).zip(places(to, self.width)).any(meet)
     }
 }
 
-fn merge(
-    clocks: &mut [Time],
-    width: usize,
-    from: Node,
-    to: Node,
-    join: impl Fn(Time, Time) -> Time,
-) {
-    let clock = |node: Node| node.index() * width..(node.index() + 1) * width;
-    if let Ok([from, to]) = clocks.get_disjoint_mut([clock(from), clock(to)]) {
-        to.iter_mut().zip(from).for_each(|(to, from)| *to = join(*to, *from));
-    }
+/// Where a node's clock is among those of all nodes.
+fn places(node: Node, width: usize) -> Range<usize> {
+    node.index() * width..(node.index() + 1) * width
+}
+
+fn join(a: Group, b: Group, pick: impl Fn(Time, Time) -> Time) -> Group {
+    std::array::from_fn(|entry| pick(a[entry], b[entry]))
 }

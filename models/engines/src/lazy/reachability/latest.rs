@@ -13,6 +13,8 @@ struct Entry {
     thread: u32,
     time: Time,
     block: BlockId,
+    /// In the first entry of a variable and thread: how many they have.
+    count: u32,
 }
 
 /// What is known of the paths of one graph without a cycle.
@@ -50,12 +52,17 @@ impl<'a> Reach<'a> {
         let few_writes = layout.problem.tuning.few_writes;
         let of_many = by_variable.filter(|&(variable, _)| blocks[variable].len() > few_writes);
         let entries = of_many.flat_map(|(variable, block)| {
-            let entry =
-                move |(thread, time)| (variable, Entry { thread: thread as u32, time, block });
-            clocks.entries(writes[block]).map(entry)
+            clocks.entries(writes[block]).map(move |(thread, time)| {
+                (variable, Entry { thread: thread as u32, time, block, count: 0 })
+            })
         });
         let mut entries = Lists::new(graph.variables, entries);
-        ids(0..graph.variables).for_each(|variable: Variable| entries[variable].sort_unstable());
+        for variable in ids::<Variable>(0..graph.variables) {
+            entries[variable].sort_unstable();
+            for on_thread in entries[variable].chunk_by_mut(|a, b| a.thread == b.thread) {
+                on_thread[0].count = on_thread.len() as u32;
+            }
+        }
         Ok(Some(Reach { graph, clocks, writes, block_at, blocks, entries, few_writes }))
     }
 
@@ -92,16 +99,18 @@ impl<'a> Reach<'a> {
             }
             return;
         }
-        let mut entries = &self.entries[variable];
-        while let Some(&Entry { thread, .. }) = entries.first() {
-            let (on_thread, rest) =
-                entries.split_at(entries.partition_point(|e| e.thread == thread));
-            let clock = self.clocks.before(node)[thread as usize];
+        let (mut entries, before) = (&self.entries[variable], self.clocks.before(node));
+        while let Some(first) = entries.first() {
+            let (on_thread, rest) = entries.split_at(first.count as usize);
+            let clock = before[first.thread as usize];
+            entries = rest;
+            if clock < first.time {
+                continue;
+            }
             let reached = &on_thread[..on_thread.partition_point(|entry| entry.time <= clock)];
             if let Some(entry) = reached.iter().rfind(|entry| Some(entry.block) != except) {
                 self.keep_latest(entry.block, found);
             }
-            entries = rest;
         }
     }
 
