@@ -5,6 +5,8 @@
 
 use std::ops::ControlFlow;
 
+use itertools::Itertools;
+
 use super::guard::Guard;
 use super::links::{Link, Moment};
 use crate::lazy::graphs::{Components, Graph, Layout};
@@ -122,10 +124,10 @@ fn cover(
 
     // Two writes to one variable have the end of the first between them. A chain passes through
     // that end, which would else be a chain of its own.
-    let way = |from: Node, to: Node| {
+    let edges_between = |from: Node, to: Node| {
         let end = layout.op(from).map(|op| layout.end(op));
         let end = end.filter(|&end| end != from && before(to).any(|node| node == end));
-        [(from, end.unwrap_or(to)), (end.unwrap_or(from), to)]
+        [from].into_iter().chain(end).chain([to]).tuple_windows()
     };
 
     // A long process stays in one piece: most links lead to it, and they are compared along it.
@@ -144,7 +146,7 @@ fn cover(
             (!leaves_thread && next[from].is_none()).then_some((earlier, from))
         };
         if let Some((_, from)) = before(to).filter_map(in_process).max() {
-            for (from, to) in way(from, to) {
+            for (from, to) in edges_between(from, to) {
                 (next[from], has_previous[to]) = (Some(to), true);
             }
         }
@@ -157,7 +159,7 @@ fn cover(
         let Some(from) = problem.previous_in_process(op).map(Node::from) else { continue };
         let to = Node::from(op);
         if next[from].is_none() && !has_previous[to] && before(to).any(|node| node == from) {
-            for (from, to) in way(from, to) {
+            for (from, to) in edges_between(from, to) {
                 (next[from], has_previous[to]) = (Some(to), true);
             }
         }

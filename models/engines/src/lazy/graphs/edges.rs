@@ -181,7 +181,7 @@ impl Layout<'_> {
         let problem = self.problem;
         problem.deadline.check()?;
         problem.deadline.reserve(self.nodes * BYTES_PER_NODE)?;
-        let mut edges = Vec::with_capacity(2 * self.nodes + known.facts().len());
+        let mut edges = Vec::with_capacity(3 * self.nodes + known.facts().len());
         self.fixed_edges(&mut |from, to| edges.push(Edge { from, to, cause: Cause::FIXED }));
         for (read, source) in known.sources() {
             let cause = known.source_cause(read);
@@ -212,6 +212,8 @@ impl Layout<'_> {
             }));
         }
         let variables = problem.test.variable_count();
-        Ok(Graph::new(self.graph_id(None), Part::All(self.nodes), &edges, blocks, variables))
+        let into = Graph::edges_into(self.nodes, edges.iter().copied());
+        drop(edges);
+        Ok(Graph::new(self.graph_id(None), Part::All(self.nodes), into, blocks, variables))
     }
 }

@@ -77,15 +77,22 @@ impl Graph {
     pub fn new(
         id: GraphId,
         part: Part,
-        edges: &[Edge],
+        into: Lists<Node, (Node, Cause)>,
         blocks: Vec<Block>,
         variables: usize,
     ) -> Graph {
         let nodes = part.node_count();
-        let into = Lists::new(nodes, edges.iter().map(|edge| (edge.to, (edge.from, edge.cause))));
         let order =
             depth_first_order(nodes, ids(0..nodes), |node| into[node].iter().map(|edge| edge.0));
         Graph { id, part, into, blocks: blocks.into_iter().collect(), variables, order }
+    }
+
+    /// Sorts edges by the node that they lead to.
+    pub fn edges_into(
+        nodes: usize,
+        edges: impl Iterator<Item = Edge> + Clone,
+    ) -> Lists<Node, (Node, Cause)> {
+        Lists::new(nodes, edges.map(|edge| (edge.to, (edge.from, edge.cause))))
     }
 
     pub fn node_count(&self) -> usize {

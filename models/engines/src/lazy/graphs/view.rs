@@ -75,17 +75,19 @@ impl<'a> Common<'a> {
         let (layout, problem) = (self.layout, self.layout.problem);
         problem.deadline.check()?;
         let nodes = ids::<Node>(0..part.node_count());
-        let mut edges = Vec::with_capacity(2 * nodes.len());
-        let mut edge = |from, to, cause| {
-            let ends = part.node(from).zip(part.node(to));
-            edges.extend(ends.map(|(from, to)| Edge { from, to, cause }));
-        };
-        for to in nodes.clone().map(|node| part.origin(node)) {
-            for &(from, cause) in &self.graph.into[to] {
-                edge(layout.as_seen_by(viewer, from), layout.as_seen_by(viewer, to), cause);
-            }
-        }
-        layout.own_edges(viewer, known, edge);
+        let inside =
+            |from, to, cause| Some(Edge { from: part.node(from)?, to: part.node(to)?, cause });
+        let mut own = Vec::new();
+        layout.own_edges(viewer, known, |from, to, cause| own.extend(inside(from, to, cause)));
+        let common = nodes.clone().map(|node| part.origin(node)).flat_map(|to| {
+            let seen = layout.as_seen_by(viewer, to);
+            let into = self.graph.into[to].iter();
+            into.filter_map(move |&(from, cause)| {
+                inside(layout.as_seen_by(viewer, from), seen, cause)
+            })
+        });
+        // A list of these edges would take more memory than the graph.
+        let into = Graph::edges_into(nodes.len(), common.chain(own.iter().copied()));
 
         let mut is_read = IdVec::<Node, bool>::filled(false, nodes.len());
         for read in problem.ops_of(viewer) {
@@ -112,7 +114,7 @@ impl<'a> Common<'a> {
             Part::All(_) => problem.test.variable_count(),
             Part::Window { .. } => variables.len(),
         };
-        Ok(Graph::new(layout.graph_id(Some(viewer)), part, &edges, blocks, variables))
+        Ok(Graph::new(layout.graph_id(Some(viewer)), part, into, blocks, variables))
     }
 
     /// The window of a view whose sources are all known, if that is small.
