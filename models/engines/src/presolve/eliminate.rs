@@ -23,14 +23,15 @@ impl Pass<'_> {
         while self.steps < last_step {
             turns += 1;
             deadline.check_at(turns)?;
-            if let Some(clause) = self.unseen.pop() {
-                if self.is_live[clause as usize] {
-                    self.subsume_with(clause);
-                }
-            } else if let Some(variable) = round.pop() {
+            // Most resolvents go again in the same round, so subsumption waits for its end.
+            if let Some(variable) = round.pop() {
                 self.is_touched[variable] = false;
                 if self.eliminate(variable, &mut room) {
                     gone(variable, &room.removed);
+                }
+            } else if let Some(clause) = self.unseen.pop() {
+                if self.is_live[clause as usize] {
+                    self.subsume_with(clause);
                 }
             } else if self.touched.is_empty() {
                 break;
