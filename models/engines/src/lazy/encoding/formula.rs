@@ -40,9 +40,6 @@ impl Formula {
         solver.set_option("ilb", 0);
         // It makes an eliminated variable false where it can. Searching then does the same.
         solver.set_option("phase", 0);
-        // Learnt clauses bring back what the presolver had eliminated. The default would put off
-        // eliminating it again for ten times as many slow conflicts.
-        solver.set_option("elimint", 200);
         let mut formula = Formula {
             atoms,
             solver: presolver,
