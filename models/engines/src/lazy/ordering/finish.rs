@@ -8,7 +8,7 @@ use super::placing::{Cuts, Difference, Placing};
 use super::write_order;
 use crate::grouping::{by_variable, has_write_order};
 use crate::lazy::choices::Choices;
-use crate::lazy::graphs::{Family, Follows, Graph, Layout, updates_with_one_source};
+use crate::lazy::graphs::{Family, Follows, Layout, updates_with_one_source};
 use crate::lazy::ids::{FamilyId, Id, IdVec, Node, Op, Process};
 use crate::lazy::inference::{Graphs, Nogood, saturate, short_cycles};
 use crate::lazy::journal::Site;
@@ -201,10 +201,13 @@ impl<'a> Finisher<'a> {
     ) -> Result<Ordered<Vec<Node>>, StopReason> {
         let (layout, common) = (lead.layout, lead.common(known)?);
         let length = |&viewer: &Process| self.problem.ops_of(viewer).len();
-        let longest = layout.viewers().into_iter().max_by_key(length);
-        let view = longest.map(|viewer| common.whole_view(viewer, known, self.choices));
-        let view: Option<Graph> = view.transpose()?;
-        linearise(layout, view.as_ref().unwrap_or(&common.graph), known, effort)
+        let Some(longest) = layout.viewers().into_iter().max_by_key(length) else {
+            return linearise(layout, &common.graph, known, effort);
+        };
+        let view = common.whole_view(longest, known, self.choices)?;
+        // The order of the writes will change the common graph, so it can go now.
+        lead.outdate();
+        linearise(layout, &view, known, effort)
     }
 
     /// A view for each process. Those that need a search of their own are left in `family.viewers`,
@@ -226,7 +229,6 @@ impl<'a> Finisher<'a> {
                 None => searched.push(viewer),
             }
         }
-        // The search for a long view is where the engine needs the most memory.
         drop(cuts);
 
         // Once a view has failed, the others are searched only as long as that is cheap.
@@ -235,7 +237,11 @@ impl<'a> Finisher<'a> {
             if patience == 0 {
                 break;
             }
-            let view = common.view(viewer, known, self.choices)?;
+            let view = family.common(known)?.view(viewer, known, self.choices)?;
+            // With remote edges, two such graphs and a search would be the engine's largest load.
+            if layout.has_remote_edges() && self.problem.is_long(viewer) {
+                family.outdate();
+            }
             match linearise(layout, &view, known, effort)? {
                 Ok(order) => {
                     differences.push((viewer.index(), vec![placing.moved(viewer, &view, &order)]))
