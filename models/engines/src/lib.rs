@@ -11,6 +11,7 @@ mod enumerate;
 mod forward;
 mod grouping;
 mod lazy;
+mod literal_pairs;
 mod options;
 mod outcome;
 mod polynomial;

@@ -1,9 +1,9 @@
 //! The clauses that one pass works on, and where each literal occurs in them.
 
-use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::clauses::{ClauseId, Clauses, Literal, Origin};
+use crate::literal_pairs::LiteralPairs;
 
 /// A longer clause is left as it is, and none is derived. Each change to it would copy it whole.
 pub const LONGEST: usize = 100;
@@ -26,7 +26,7 @@ pub struct Pass<'a> {
     pub counts: Vec<u32>,
     /// The clauses of two literals. One that is removed stays here: either it still follows from
     /// the others, or it has a variable that no clause has any more.
-    pub binaries: FxHashSet<[Literal; 2]>,
+    pub binaries: LiteralPairs,
     /// The clauses that are yet to be compared with those that they may subsume.
     pub unseen: Vec<ClauseId>,
     /// The variables whose clauses have changed since they were last tried.
@@ -48,7 +48,7 @@ impl<'a> Pass<'a> {
                 .map(|size| SmallVec::with_capacity(size as usize))
                 .collect(),
             counts: vec![0; 2 * variables],
-            binaries: FxHashSet::default(),
+            binaries: LiteralPairs::default(),
             unseen: Vec::new(),
             touched: Vec::new(),
             is_touched: vec![false; variables],
@@ -73,7 +73,7 @@ impl<'a> Pass<'a> {
             self.counts[literal.index()] += 1;
         }
         if let &[first, second] = literals {
-            self.binaries.insert([first, second]);
+            self.binaries.insert([first.index(), second.index()]);
         }
         self.is_live[clause as usize] = true;
         self.unseen.push(clause);

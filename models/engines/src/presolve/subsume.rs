@@ -63,7 +63,9 @@ impl Pass<'_> {
     /// Whether a clause is known to have all literals of a binary one.
     pub fn has_binary(&self, literals: &[Literal]) -> bool {
         let is_second = |(index, &second): (usize, &Literal)| {
-            literals[..index].iter().any(|&first| self.binaries.contains(&[first, second]))
+            literals[..index]
+                .iter()
+                .any(|&first| self.binaries.contains([first.index(), second.index()]))
         };
         literals.len() <= LONGEST_SEARCHED && literals.iter().enumerate().any(is_second)
     }

@@ -7,12 +7,13 @@ use std::hash::BuildHasher;
 use std::ops::Range;
 
 use itertools::Itertools;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::guard::{Guard, Literal};
 use crate::lazy::choices::Choices;
 use crate::lazy::ids::{Atom, CandidateId, ChoiceId, IdVec};
 use crate::lazy::known::Pair;
+use crate::literal_pairs::LiteralPairs;
 
 #[derive(Clone)]
 enum Meaning {
@@ -34,7 +35,7 @@ pub struct Atoms {
     /// Gates by the hash of their inputs, so that equal gates are made once.
     gates: FxHashMap<u64, Atom>,
     /// The pairs of literals that some clash forbids, the lesser first. One alone stands twice.
-    forbidden: FxHashSet<(Literal, Literal)>,
+    forbidden: LiteralPairs,
     scratch: Vec<Literal>,
 }
 
@@ -137,7 +138,7 @@ impl Atoms {
         if let (true, &[first] | &[first, _], Some(&last)) =
             (is_new, &literals[..], literals.last())
         {
-            self.forbidden.insert((first, last));
+            self.forbidden.insert([first.index(), last.index()]);
         }
         self.scratch = literals;
         is_new
@@ -157,8 +158,8 @@ impl Atoms {
 
     fn is_forbidden(&self, mut sorted: impl Iterator<Item = Literal> + Clone) -> bool {
         while let Some(first) = sorted.next() {
-            let mut lasts = [first].into_iter().chain(sorted.clone());
-            if lasts.any(|last| self.forbidden.contains(&(first, last))) {
+            let clashes = |last: Literal| self.forbidden.contains([first.index(), last.index()]);
+            if clashes(first) || sorted.clone().any(clashes) {
                 return true;
             }
         }

@@ -19,6 +19,11 @@ impl Literal {
         Atom::new(self.0.get() as usize / 2 - 1)
     }
 
+    /// Its place in a table of all literals.
+    pub fn index(self) -> usize {
+        self.0.get() as usize
+    }
+
     pub fn is_positive(self) -> bool {
         self.0.get().is_multiple_of(2)
     }
