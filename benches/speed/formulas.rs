@@ -11,6 +11,9 @@ use crate::measure::{Bench, Measured, heading, quickest, row, time, xilab};
 /// Seconds for a checker that may not finish.
 const LIMIT: u32 = 60;
 
+/// How often the models take turns on a test. The worst of many ratios shows any disturbed run.
+const TURNS: usize = 5;
+
 pub fn reduce(bench: &Bench, formula: &Path, reduction: &Reduction, file: &str) -> Result<PathBuf> {
     bench.make(file, xilab("reduce --shuffle 1 --via").arg(reduction.name()).arg(formula))
 }
@@ -95,15 +98,18 @@ pub fn every_model(bench: &Bench) -> Result<()> {
         let (mut total, mut worst, mut peak) = (0.0, (0.0, ""), 0f64);
         for (formula, expected) in &formulas {
             let test = reduce(bench, formula, reduction, "test.xi")?;
-            let under =
-                |model| quickest(2, || bench.check(&test, model, "--jobs 1")?.expect(*expected));
-            let base = under(strongest(reduction))?.seconds;
-            total += base;
-            for model in &reduction.models()[1..] {
-                let ours = under(model.name())?;
-                peak = peak.max(ours.mebibytes);
-                if ours.seconds / base > worst.0 {
-                    worst = (ours.seconds / base, model.name());
+            let mut best = vec![f64::INFINITY; reduction.models().len()];
+            for _ in 0..TURNS {
+                for (model, best) in reduction.models().iter().zip(&mut best) {
+                    let ours = bench.check(&test, model.name(), "--jobs 1")?.expect(*expected)?;
+                    peak = peak.max(ours.mebibytes);
+                    *best = best.min(ours.seconds);
+                }
+            }
+            total += best[0];
+            for (model, seconds) in reduction.models().iter().zip(&best).skip(1) {
+                if seconds / best[0] > worst.0 {
+                    worst = (seconds / best[0], model.name());
                 }
             }
         }
