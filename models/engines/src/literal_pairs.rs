@@ -2,11 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
-/// Literals are given by their indices, which are dense.
+/// Literals are given by their indices, which are dense. A pair is ordered: `[a, b]` is not `[b, a]`.
 #[derive(Default)]
 pub struct LiteralPairs {
     all: FxHashSet<[u32; 2]>,
-    /// By first literal: a bit for each second one. That answers most questions without a hash.
+    /// By first literal: the bits of its second ones. Literals share bits, so only a clear bit is an
+    /// answer, but that spares most questions the hash.
     seconds: Vec<u32>,
 }
 

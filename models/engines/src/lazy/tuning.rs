@@ -16,7 +16,8 @@ pub struct Tuning {
     pub levels: usize,
     /// A process or a chain is long if it has at least one in so many of the operations.
     pub long_share: usize,
-    /// Shorter chains get clocks too, where all clocks together then have at most so many entries.
+    /// Shorter chains get clocks too, where all clocks together then have at most so many entries,
+    /// not counting those that fill up a clock's last group.
     pub clock_entries: usize,
     /// The writes of a variable are compared pair by pair if it has at most so many.
     pub few_writes: usize,

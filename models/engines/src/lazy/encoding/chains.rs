@@ -69,16 +69,16 @@ impl Network {
         let inside = roots
             .chain(links.iter().copied())
             .filter(|link| is_inside(link.from.node, link.to.node));
-        let mut links = Vec::new();
+        let mut kept = Vec::new();
         inside.for_each(|Link { from, to, guard, colour, guarded, .. }| {
             let (from, to) = (point(from), point(to));
             // A link forwards along a chain adds no path.
             if chain[from] != chain[to] || to <= from {
                 let step = journal.step(guard, |_| Some(How::Edge(from, to, colour)));
-                links.push(Link { from, to, guard, colour, guarded, step });
+                kept.push(Link { from, to, guard, colour, guarded, step });
             }
         });
-        Network { links, chain, is_short }
+        Network { links: kept, chain, is_short }
     }
 
     pub fn chain_count(&self) -> usize {

@@ -97,10 +97,10 @@ impl Network {
         let (mut joiner, mut joined, mut removed) = (Joiner::new(count), Vec::new(), 0);
         let mut links_left = self.links.len();
         for chain in ids::<ChainId>(0..count).sorted_by_cached_key(|&chain| degree(chain)) {
-            let room = most_links.saturating_sub(links_left + joined.len());
             if must_stay[chain] {
                 continue;
             }
+            let room = most_links.saturating_sub(links_left + joined.len());
             let neighbours = into[chain].iter().chain(&out_of[chain]).map(|&index| {
                 let Link { from, to, .. } = self.links[index as usize];
                 if self.chain[from] == chain { self.chain[to] } else { self.chain[from] }

@@ -50,7 +50,8 @@ impl<'a> Graphs<'a> {
         Ok(&self.common.as_ref().expect("it was just drawn").0)
     }
 
-    /// The common graph, if it was drawn for what is known now.
+    /// The common graph, if it was drawn for what is known now. Counting the shared facts is enough
+    /// to tell, because every other change calls [`Graphs::outdate`].
     pub fn into_graph(self, known: &Known) -> Option<Graph> {
         let shared_facts = self.shared_facts(known);
         let (common, drawn_from) = self.common?;
@@ -69,7 +70,8 @@ impl<'a> Graphs<'a> {
         (self.viewers, self.all_are_due) = (viewers, true);
     }
 
-    /// Drops the common graph, as when a source is fixed or facts are taken back.
+    /// Drops the common graph, as when a source is fixed or facts are taken back, or to free its
+    /// memory. It is drawn again when it is next asked for.
     pub fn outdate(&mut self) {
         self.common = None;
     }

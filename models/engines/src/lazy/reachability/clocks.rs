@@ -34,16 +34,19 @@ pub struct Clocks {
 }
 
 impl Clocks {
-    /// The clocks of a graph without a cycle. Short threads are kept only if `thorough`.
+    /// The clocks of a graph without a cycle. Short threads are kept only if `thorough`. So are
+    /// those of a process that only writes, unless it is a long process.
     ///
     /// Where the scope is per variable, a thread is a path for each variable, and the paths share
     /// the entry. So ask only about nodes of one variable.
     pub fn new(layout: &Layout, graph: &Graph, thorough: bool) -> Result<Clocks, StopReason> {
         let (problem, nodes) = (layout.problem, graph.node_count());
-        let is_long =
+        // A thread may be only part of its process, so half a long process's length will do.
+        let is_long_thread =
             |length: usize| length * 2 * problem.tuning.long_share >= problem.size().min(nodes);
         // A thread is no longer than its process.
-        let may_be_kept = |&op: &Op| thorough || is_long(problem.ops_of(problem.process(op)).len());
+        let may_be_kept =
+            |&op: &Op| thorough || is_long_thread(problem.ops_of(problem.process(op)).len());
         let on_thread = |node: Node| {
             let op = layout.op(graph.part.origin(node)).filter(may_be_kept)?;
             Some((layout.thread(graph.id.viewer, op)?, op, node))
@@ -52,9 +55,10 @@ impl Clocks {
         threads.sort_by_key(|&(thread, ..)| thread);
         let mut threads = threads.chunk_by(|a, b| a.0 == b.0).collect_vec();
         if !thorough || threads.len().saturating_mul(nodes) > problem.tuning.clock_entries {
-            threads.retain(|thread| is_long(thread.len()));
+            threads.retain(|thread| is_long_thread(thread.len()));
         }
-        // While sources are open, few paths leave a process that only writes.
+        // Paths leave a process that only writes through its readers, whose sources are mostly
+        // open when we are not thorough.
         if !thorough {
             threads.retain(|thread| {
                 let process = problem.process(thread[0].1);
